@@ -1,0 +1,1 @@
+"""Tables in; rates and datasets out. Needs no server."""

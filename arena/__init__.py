@@ -1,0 +1,1 @@
+"""Turing Arena's server and command line. Everything in this package is internal."""

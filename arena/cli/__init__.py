@@ -1,0 +1,36 @@
+"""The `arena` command. Each subcommand is a module that defines `command`."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+COMMANDS = ("serve", "study", "chat", "report", "export")
+
+
+class LazyGroup(click.Group):
+    """Imports only the subcommand that runs, so that `serve` can patch before anything loads."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"arena.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="turing-arena")
+def arena() -> None:
+    """Turing Arena: people and bots behind one chat window."""
+
+
+def main() -> None:
+    # Windows gives pipes and files a legacy code page, which cannot hold what players type.
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    arena(prog_name="arena")
