@@ -2,8 +2,20 @@
 
 from bots.access import Access
 from bots.base import Bot, Reply, Step
-from bots.context import Context
+from bots.budget import Budget
+from bots.context import Context, Line
 from bots.errors import BotError
 from bots.registry import create, names
 
-__all__ = ["Access", "Bot", "BotError", "Context", "Reply", "Step", "create", "names"]
+__all__ = [
+    "Access",
+    "Bot",
+    "BotError",
+    "Budget",
+    "Context",
+    "Line",
+    "Reply",
+    "Step",
+    "create",
+    "names",
+]

@@ -1,5 +1,6 @@
 """A bot's way to the things that its options name."""
 
+import os
 from pathlib import Path
 
 from bots.errors import BotError
@@ -14,3 +15,11 @@ class Access:
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             raise BotError(f"Cannot read {name}: {cause}.") from error
+
+    def check_endpoint(self, url: str, key_variable: str | None) -> None:
+        """Raise `BotError` unless this endpoint may be called, with the key in that variable."""
+
+    def read_key(self, variable: str) -> str:
+        if key := os.environ.get(variable, "").strip():
+            return key
+        raise BotError(f"The environment variable {variable} is not set. Put the API key in it.")

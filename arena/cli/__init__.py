@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ("serve", "study", "chat", "report", "export")
+COMMANDS = ("serve", "study", "chat", "script", "report", "export")
 
 
 class LazyGroup(click.Group):
