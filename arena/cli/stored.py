@@ -1,0 +1,29 @@
+"""The database, as the commands that read it see it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+import click
+
+
+@contextmanager
+def stored_tables(
+    db: str, room: str | None
+) -> Iterator[Mapping[str, Iterable[Mapping[str, object]]]]:
+    """The four tables of one room or of all, from one snapshot."""
+    from arena.game.labels import tidy_code
+    from arena.store import queries
+    from arena.store.database import database_path, snapshot
+    from arena.store.dataset import dataset
+    from arena.store.errors import StoreError
+
+    try:
+        with snapshot(database_path(db)) as connection:
+            rooms = queries.rooms(connection)
+            chosen = [each for each in rooms if room is None or each.code == tidy_code(room)]
+            if room is not None and not chosen:
+                known = ", ".join(each.code for each in rooms[-20:]) or "none yet"
+                raise click.ClickException(f"There is no room {room} in {db}. Its rooms: {known}.")
+            yield dataset(connection, chosen)
+    except StoreError as error:
+        raise click.ClickException(str(error)) from error

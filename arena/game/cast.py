@@ -1,0 +1,60 @@
+"""Who sits in each seat. This record meets the game only here, once the chat is over."""
+
+from dataclasses import dataclass
+
+from arena.game.formats import Kind, Question, Role
+from arena.game.state import Game
+from arena.study.model import HUMAN
+
+
+@dataclass(frozen=True, slots=True)
+class Occupant:
+    name: str
+    """The witness's name in the study; `human` for every person."""
+    player: str | None = None
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.MACHINE if self.player is None else Kind.HUMAN
+
+
+Cast = tuple[Occupant, ...]
+
+
+def person(player: str) -> Occupant:
+    return Occupant(HUMAN, player)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How a game turned out, from one seat. Without a verdict its last three are None."""
+
+    game: str
+    role: Role
+    partners: dict[str, Occupant]
+    judged_human: bool | None
+    correct: bool | None
+    confidence: int | None
+
+
+def subject(game: Game, cast: Cast, judge: int) -> int:
+    """The seat that a verdict is about. Of two witnesses, that is the machine."""
+    partners = [side.partner for side in game.format.sides[judge].values()]
+    return next((seat for seat in partners if cast[seat].kind is Kind.MACHINE), partners[0])
+
+
+def outcome(game: Game, cast: Cast, seat: int) -> Outcome:
+    sides = game.format.sides
+    judge = seat if seat in game.format.judges else sides[seat]["A"].partner
+    partners = {label: cast[side.partner] for label, side in sides[seat].items()}
+    role = game.format.seats[seat]
+    verdict = game.verdict_of(judge)
+    if verdict is None:
+        return Outcome(game.id, role, partners, None, None, None)
+    about = subject(game, cast, judge)
+    if game.format.question is Question.WHICH_IS_HUMAN:
+        judged_human = sides[judge][verdict.choice].partner == about
+    else:
+        judged_human = verdict.choice == Kind.HUMAN
+    correct = judged_human == (cast[about].kind is Kind.HUMAN)
+    return Outcome(game.id, role, partners, judged_human, correct, verdict.confidence)

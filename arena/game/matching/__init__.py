@@ -1,0 +1,1 @@
+"""Who meets whom. Each kind of matching turns waiting people into casts."""

@@ -1,0 +1,36 @@
+"""Checks on what players type, the same for people and bots."""
+
+import re
+import unicodedata
+
+from arena.game.commands import Refusal
+
+REASON_CHARS = 2000
+
+# No database stores a lone surrogate, and some refuse NUL.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_SPACING = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_NO_INK = {"Zs", "Cf", "Mn", "Me"}
+_BLANK_GLYPHS = "\u115f\u1160\u2800\u3164\uffa0"
+
+
+def is_storable(text: str) -> bool:
+    return not _UNSTORABLE.search(text)
+
+
+def check_text(text: str, what: str, limit: int) -> None:
+    if not is_storable(text):
+        raise Refusal("invalid_text", f"The {what} holds characters that are not valid Unicode.")
+    if len(text) > limit:
+        raise Refusal(
+            "too_long", f"The {what} is too long: {len(text)} characters, and the limit is {limit}."
+        )
+
+
+def shown_message(text: str, limit: int) -> str:
+    """What the partner sees: one line, since only people press Enter or pad with spaces."""
+    check_text(text, "message", limit)
+    shown = _SPACING.sub(" ", text).strip()
+    if all(unicodedata.category(char) in _NO_INK or char in _BLANK_GLYPHS for char in shown):
+        raise Refusal("blank", "The message is blank. Type something first.")
+    return shown

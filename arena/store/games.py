@@ -1,0 +1,81 @@
+"""Rebuilds games from their rows."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection
+from sqlmodel import Session, col, select
+
+from arena.game.cast import Cast, Occupant
+from arena.game.events import ChatEnded, Closed, Ending, Event, Judged, Said
+from arena.game.state import Game, evolve_all
+from arena.store.tables import GameRow, MessageRow, SeatRow, VerdictRow
+from arena.study.model import Study
+
+CHUNK = 500
+
+Part = TypeVar("Part", SeatRow, MessageRow, VerdictRow)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredGame:
+    row: GameRow
+    seats: list[SeatRow]
+    messages: list[MessageRow]
+    verdicts: list[VerdictRow]
+
+    @property
+    def cast(self) -> Cast:
+        return tuple(Occupant(seat.name, seat.player_id) for seat in self.seats)
+
+    @property
+    def latest_ms(self) -> int:
+        row = self.row
+        times = [each.at_ms for each in self.messages] + [each.at_ms for each in self.verdicts]
+        return max(row.started_ms, row.chat_ended_ms or 0, row.closed_ms or 0, *times)
+
+    def restore(self, study: Study) -> Game:
+        row = self.row
+        events: list[Event] = [Said(**_values(each, Said)) for each in self.messages]
+        if row.ending and row.chat_ended_ms is not None:
+            events.append(ChatEnded(Ending(row.ending), row.chat_ended_ms))
+        events += [Judged(**_values(each, Judged)) for each in self.verdicts]
+        if row.closed_ms is not None:
+            events.append(Closed(row.closed_ms))
+        return evolve_all(Game.begin(row.id, study, row.started_ms), events)
+
+
+def games_of(
+    connection: Connection, room: str, *, messages_of: Collection[str] | None = None
+) -> Iterator[StoredGame]:
+    """A room's games, oldest first. Open ones always have their messages."""
+    with Session(connection) as session:
+        query = select(GameRow).where(GameRow.room == room)
+        query = query.order_by(col(GameRow.started_ms), col(GameRow.round), col(GameRow.id))
+        for rows in session.exec(query.execution_options(yield_per=CHUNK)).partitions():
+            ids = [row.id for row in rows]
+            wanted = [
+                row.id
+                for row in rows
+                if messages_of is None or row.closed_ms is None or row.id in messages_of
+            ]
+            seats = _by_game(session, SeatRow, ids, SeatRow.seat)
+            messages = _by_game(session, MessageRow, wanted, MessageRow.n)
+            verdicts = _by_game(session, VerdictRow, ids, VerdictRow.seat)
+            for row in rows:
+                yield StoredGame(row, seats[row.id], messages[row.id], verdicts[row.id])
+
+
+def _by_game(
+    session: Session, table: type[Part], ids: list[str], order: int
+) -> dict[str, list[Part]]:
+    parts: dict[str, list[Part]] = defaultdict(list)
+    for part in session.exec(select(table).where(col(table.game_id).in_(ids)).order_by(col(order))):
+        parts[part.game_id].append(part)
+    return parts
+
+
+def _values(row: MessageRow | VerdictRow, event: type[Said | Judged]) -> dict[str, Any]:
+    return {field.name: getattr(row, field.name) for field in fields(event)}

@@ -1,0 +1,113 @@
+"""The first tables."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def _required(name: str, *definition: Any) -> sa.Column[Any]:
+    return sa.Column(name, *definition, nullable=False)
+
+
+def _key(name: str, *definition: Any) -> sa.Column[Any]:
+    return sa.Column(name, *definition, primary_key=True)
+
+
+def upgrade() -> None:
+    op.create_table("setting", _key("name", sa.String), _required("value", sa.String))
+    op.create_table(
+        "room",
+        _key("code", sa.String),
+        _required("mode", sa.String),
+        _required("study_text", sa.String),
+        _required("settings", sa.JSON),
+        _required("created_at", sa.String),
+        _required("clock_ms", sa.BigInteger),
+    )
+    op.create_table(
+        "room_file",
+        _key("room", sa.String, sa.ForeignKey("room.code")),
+        _key("name", sa.String),
+        _required("content", sa.LargeBinary),
+    )
+    op.create_table(
+        "game",
+        _key("id", sa.String),
+        _required("room", sa.String, sa.ForeignKey("room.code")),
+        sa.Column("round", sa.Integer),
+        _required("started_at", sa.String),
+        _required("started_ms", sa.BigInteger),
+        sa.Column("ending", sa.String),
+        sa.Column("chat_ended_ms", sa.BigInteger),
+        sa.Column("closed_ms", sa.BigInteger),
+        _required("revealed_by_host", sa.Boolean),
+        _required("interrupted", sa.Boolean),
+    )
+    op.create_index("ix_game_room", "game", ["room"])
+    op.create_index("ix_game_closed_ms", "game", ["closed_ms"])
+    op.create_table(
+        "player",
+        _key("id", sa.String),
+        _required("room", sa.String, sa.ForeignKey("room.code")),
+        _required("name", sa.String),
+        _required("token_hash", sa.String),
+        sa.Column("external_id", sa.String),
+        _required("joined_at", sa.String),
+        sa.Column("game_id", sa.String, sa.ForeignKey("game.id")),
+        sa.Column("waiting_since_ms", sa.BigInteger),
+        sa.Column("exit", sa.String),
+        sa.UniqueConstraint("room", "external_id", name="one_record_per_external_id"),
+    )
+    op.create_table(
+        "seat",
+        _key("game_id", sa.String, sa.ForeignKey("game.id")),
+        _key("seat", sa.Integer),
+        _required("name", sa.String),
+        sa.Column("player_id", sa.String, sa.ForeignKey("player.id")),
+        sa.Column("fault", sa.String),
+        sa.Column("bot_seed", sa.BigInteger),
+        sa.Column("bot_version", sa.String),
+        sa.Column("bot_hash", sa.String),
+        sa.Column("lines_known", sa.Integer),
+    )
+    op.create_table(
+        "message",
+        _key("game_id", sa.String, sa.ForeignKey("game.id")),
+        _key("n", sa.Integer),
+        _required("conversation", sa.Integer),
+        _required("seat", sa.Integer),
+        _required("command_id", sa.String),
+        _required("text", sa.String),
+        _required("shown_text", sa.String),
+        _required("at_ms", sa.BigInteger),
+        _required("typing_at_ms", sa.BigInteger),
+        sa.Column("trace", sa.JSON),
+    )
+    op.create_table(
+        "verdict",
+        _key("game_id", sa.String, sa.ForeignKey("game.id")),
+        _key("seat", sa.Integer),
+        _required("command_id", sa.String),
+        _required("choice", sa.String),
+        _required("confidence", sa.Integer),
+        _required("reason", sa.String),
+        _required("at_ms", sa.BigInteger),
+    )
+    op.create_table(
+        "line",
+        _key("game_id", sa.String, sa.ForeignKey("game.id")),
+        _key("n", sa.Integer),
+        sa.Column("position", sa.Integer),
+    )
+    op.create_table(
+        "spending",
+        _key("id", sa.Integer),
+        _required("room", sa.String, sa.ForeignKey("room.code")),
+        _required("witness", sa.String),
+        _required("tokens", sa.Integer),
+    )
+    op.create_index("ix_spending_room", "spending", ["room"])

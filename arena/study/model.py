@@ -1,0 +1,90 @@
+"""What a study file may say, with every default."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+HUMAN = "human"
+WITNESS_NAME_CHARS = 60
+
+Seconds = Annotated[float, Field(ge=1, le=86_400)]
+Count = Annotated[int, Field(ge=1, le=10_000)]
+
+
+class Witness(BaseModel):
+    """Any other key is an option of the bot, and is checked by it."""
+
+    model_config = ConfigDict(strict=True, frozen=True, extra="allow", allow_inf_nan=False)
+
+    bot: str | None = None
+    weight: float = Field(default=1, ge=0, le=1_000_000)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+
+def _default_witnesses() -> dict[str, Witness]:
+    return {HUMAN: Witness(weight=2), "eliza": Witness(), "echo": Witness()}
+
+
+class Study(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, extra="forbid", allow_inf_nan=False)
+
+    title: str = Field(default="Turing Arena", max_length=200)
+    format: Literal["two-party"] = "two-party"
+    matching: Literal["rounds", "queue"] = "rounds"
+    pacing: Literal["jones-bergen", "none"] = "jones-bergen"
+    reveal: Literal["host", "verdict", "end", "never"] = "host"
+    chat_seconds: Seconds = 180
+    verdict_seconds: Seconds = 60
+    message_chars: Count = 300
+    messages_per_game: Count = 200
+    commands_per_second: Count = 10
+    games_per_player: Count = 1
+    wait_seconds: Seconds = 300
+    players_per_room: int = Field(default=10_000, ge=1, le=1_000_000)
+    approve_lines: bool | None = None
+    witnesses: dict[str, Witness] = Field(default_factory=_default_witnesses)
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """The witnesses that can be dealt."""
+        return {name: each.weight for name, each in self.witnesses.items() if each.weight > 0}
+
+    @property
+    def bots(self) -> dict[str, Witness]:
+        return {name: each for name, each in self.witnesses.items() if name != HUMAN}
+
+    @property
+    def lines_need_approval(self) -> bool:
+        """Rounds have a host at the console, and usually children; a queue has neither."""
+        return self.matching == "rounds" if self.approve_lines is None else self.approve_lines
+
+    @model_validator(mode="after")
+    def _check_witnesses(self) -> Self:
+        if not self.weights:
+            raise ValueError("At least one witness needs a weight above 0.")
+        for name in self.bots:
+            _check_bot_name(name)
+        person = self.witnesses.get(HUMAN)
+        if person and person.bot is not None:
+            raise ValueError("[witnesses.human] is a person. Give the bot another name.")
+        if person and person.options:
+            wrong = next(iter(person.options))
+            raise ValueError(f"Unknown key '{wrong}' in [witnesses.human]. Did you mean 'weight'?")
+        return self
+
+
+def _check_bot_name(name: str) -> None:
+    if name.strip().casefold() == HUMAN:
+        raise ValueError(f"The witness {name!r} must be spelled '{HUMAN}' if it is a person.")
+    if not (0 < len(name) <= WITNESS_NAME_CHARS and name.isprintable() and name == name.strip()):
+        raise ValueError(
+            f"The witness name {name!r} must be 1 to {WITNESS_NAME_CHARS} visible characters, "
+            "with no space at either end."
+        )
+
+
+def milliseconds(seconds: float) -> int:
+    return round(seconds * 1000)

@@ -1,0 +1,22 @@
+"""Ready-made study files."""
+
+from importlib.resources import files
+
+from arena.study.reader import StudyError
+
+NAMES = ("classroom",)
+
+
+def preset(name: str) -> str:
+    if name not in NAMES:
+        raise StudyError(f"There is no preset called {name!r}. Choose from: {', '.join(NAMES)}.")
+    return _text(name)
+
+
+def practice() -> str:
+    """Not a preset, since its rules only make sense in the practice room."""
+    return _text("practice")
+
+
+def _text(name: str) -> str:
+    return files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8")

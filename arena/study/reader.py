@@ -1,0 +1,66 @@
+"""Turns a study file's text into a `Study`, or says what is wrong with it."""
+
+import re
+import tomllib
+from difflib import get_close_matches
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from arena.study.model import Study
+
+MAX_CHARS = 100_000
+
+# Word processors and web pages curl the quotes around a value, and harden the spaces.
+_CURLY_VALUE = re.compile(r"""^([^#"'\n=]*=\s*)[“”„‘’](.*?)[“”‘’"](\s*(?:#.*)?)$""", re.MULTILINE)
+_ODD_SPACE = re.compile("[\u00a0\u202f\u3000]")
+
+_EXPECTED = {
+    "int_type": "should be a whole number, without quotes",
+    "float_type": "should be a number, without quotes",
+    "bool_type": "should be true or false, without quotes",
+    "string_type": "should be text in quotes",
+    "dict_type": "should be a list of sections such as [witnesses.eliza]",
+    "model_type": "should be a section such as [witnesses.eliza]",
+}
+
+
+class StudyError(Exception):
+    """The study cannot be used. The message is meant for its author."""
+
+
+def read_study(text: str) -> Study:
+    if len(text) > MAX_CHARS:
+        raise StudyError(f"A study file may have at most {MAX_CHARS:,} characters.")
+    if re.search("[\ud800-\udfff\0]", text):
+        raise StudyError("The study file is not valid text. Save it as UTF-8.")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        return Study.model_validate(_read_toml(text))
+    except ValidationError as error:
+        raise StudyError("\n".join(map(_explain, error.errors()))) from error
+
+
+def _read_toml(text: str) -> dict[str, Any]:
+    try:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            return tomllib.loads(_CURLY_VALUE.sub(r'\1"\2"\3', _ODD_SPACE.sub(" ", text)))
+    except (ValueError, RecursionError) as error:
+        raise StudyError(
+            f"The study file is not valid TOML: {error}. "
+            'Each line should read like chat_seconds = 180 or title = "Year 9".'
+        ) from error
+
+
+def _explain(error: ErrorDetails) -> str:
+    key = ".".join(map(str, error["loc"]))
+    if error["type"] == "value_error":
+        return str(error["ctx"]["error"])
+    if error["type"] == "extra_forbidden":
+        nearest = get_close_matches(key.lower(), Study.model_fields, n=1, cutoff=0)[0]
+        return f"Unknown key '{key}'. Did you mean '{nearest}'?"
+    expected = _EXPECTED.get(error["type"]) or re.sub("^(Input|String) ", "", error["msg"])
+    return f"'{key}' {expected}, but it is {error['input']!r:.60}."
