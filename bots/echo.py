@@ -1,0 +1,91 @@
+"""Gardiner's Echo Bot: it stores what people say, and later says it back."""
+
+from collections.abc import Iterable, Iterator
+
+from bots.base import Reply
+from bots.context import Context
+from bots.repeater import Memory, Repeater, Saying
+from bots.stock import Language, fitting
+from bots.wording import gist
+
+STOCK_TURNS = 3
+STOCK_SHARE = 0.25
+ROOM_SHARE = 0.75
+LAG = 6
+"""How many messages Echo may fall behind before it skips ahead."""
+
+
+class Echo(Repeater):
+    name = "echo"
+
+    def __init__(
+        self, context: Context | None = None, *, language: Language = "en", memory: Memory = "game"
+    ) -> None:
+        super().__init__(context, memory, language)
+        self._heard: dict[str, tuple[int, Saying]] = {}
+        self._said: set[str] = set()
+        self._just_heard = self._just_said = ""
+        self._room_ahead = self._walk_room()
+
+    def _answer(self, text: str) -> Reply:
+        self._just_heard = gist(text)
+        saying = self._choose() or self._start_again()
+        self._just_said = gist(saying.text)
+        self._said.add(self._just_said)
+        self._heard.pop(self._just_said, None)
+        if (heard := self._from_partner(text)) and self._unsaid(heard.text):
+            self._heard.setdefault(gist(heard.text), (self._turn, heard))
+        return Reply(saying.text, (saying.source,))
+
+    def _choose(self) -> Saying | None:
+        if self._turn == 1:
+            return self._pick(self._stock.openers) or self._stock_phrase()
+        if self._turn <= STOCK_TURNS or self._random.random() < STOCK_SHARE:
+            return self._stock_phrase() or self._room_line() or self._partner_line()
+        if self._random.random() < ROOM_SHARE and (line := self._room_line()):
+            return line
+        return (
+            self._partner_line(recent=True)
+            or self._room_line()
+            or self._stock_phrase()
+            or self._partner_line()
+        )
+
+    def _start_again(self) -> Saying:
+        """Everything has been said once."""
+        self._said = {self._just_said}
+        self._room_ahead = self._walk_room()
+        return self._stock_phrase() or self._from_stock("?")
+
+    def _stock_phrase(self) -> Saying | None:
+        return self._pick(self._stock.phrases)
+
+    def _pick(self, phrases: Iterable[str]) -> Saying | None:
+        choices = fitting(phrases, self.context)
+        self._random.shuffle(choices)
+        return next((self._from_stock(each) for each in choices if self._fresh(each)), None)
+
+    def _partner_line(self, recent: bool = False) -> Saying | None:
+        """The oldest line not yet said. The last message would be too plain an echo."""
+        for turn, saying in self._heard.values():
+            if (not recent or 2 <= self._turn - turn <= LAG) and self._fresh(saying.text):
+                return saying
+        return None
+
+    def _room_line(self) -> Saying | None:
+        return next((each for each in self._room_ahead if self._fresh(each.text)), None)
+
+    def _walk_room(self) -> Iterator[Saying]:
+        """Once round the room's lines, in order, from a random place."""
+        count = len(self._room)
+        start = self._random.randrange(count) if count else 0
+        for offset in range(count):
+            line = self._room[(start + offset) % count]
+            if self._unsaid(line.text) and (saying := self._from_room(line)):
+                yield saying
+
+    def _fresh(self, text: str) -> bool:
+        return self._unsaid(text) and gist(text) != self._just_heard
+
+    def _unsaid(self, text: str) -> bool:
+        return gist(text) not in self._said
