@@ -1,0 +1,1 @@
+"""The bracketed script format of January 1966."""

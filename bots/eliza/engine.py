@@ -1,0 +1,48 @@
+"""What the interpreters of both formats share: rotation, stored remarks and the bounds."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Sequence
+from functools import partial
+
+from bots.eliza import explain
+from bots.eliza.rules import Action, Rule, Sentence
+from bots.eliza.turn import MAX_REMARKS, BoundReached, Turn
+
+SHRUG = Sentence.built_in("HMMM")
+
+
+class Engine(ABC):
+    """The state of one conversation."""
+
+    def __init__(self) -> None:
+        self.positions: dict[tuple[str, int], int] = {}
+        """The next action of each transformation, by its keyword and index."""
+        self.remarks: deque[Sentence] = deque()
+
+    def answer(self, text: str, turn: Turn) -> Sentence:
+        try:
+            return self._answer(text, turn)
+        except BoundReached as reached:
+            turn.notes.append(partial(explain.bound, reached.bound, reached.limit, SHRUG))
+            return SHRUG
+
+    @abstractmethod
+    def _answer(self, text: str, turn: Turn) -> Sentence: ...
+
+    def _next_action(
+        self, rule: Rule, index: int, words: Sequence[str], cuts: Sequence[int], turn: Turn
+    ) -> Action:
+        """Take the action whose turn it is, now that this transformation has matched."""
+        transformation = rule.transformations[index]
+        position = self.positions.get((rule.keyword, index), 0)
+        self.positions[rule.keyword, index] = (position + 1) % len(transformation.actions)
+        turn.notes.append(partial(explain.match, rule, index, words, cuts, position))
+        return transformation.actions[position]
+
+    def _store(self, remark: Sentence, turn: Turn) -> None:
+        if len(self.remarks) < MAX_REMARKS:
+            self.remarks.append(remark)
+            turn.notes.append(partial(explain.store, remark, len(self.remarks)))
+        else:
+            turn.notes.append(partial(explain.bound, "memory", MAX_REMARKS, None))

@@ -1,0 +1,31 @@
+"""Turns typed text into the capitals and two punctuation marks that ELIZA knew."""
+
+_FOLDS = str.maketrans(
+    {
+        "’": "'",
+        **dict.fromkeys('"`‘‚‛“”„‟«»‹›¡¿', " "),
+        **dict.fromkeys("!?", "."),
+        **dict.fromkeys(":;–—", ","),
+        **{letter: letter.upper() for letter in "ßﬀﬁﬂﬃﬄﬅﬆ"},
+    }
+)
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+
+
+def fold(text: str) -> str:
+    mapped = text.translate(_FOLDS)
+    capitals = mapped.upper()
+    if len(capitals) == len(mapped):
+        return capitals
+    return "".join(each if len(each.upper()) > 1 else each.upper() for each in mapped)
+
+
+def split(text: str) -> list[str]:
+    """The folded words. Only U+0020 parts them, and each comma and full stop is a word."""
+    spaced = fold(text).replace(",", " , ").replace(".", " . ")
+    return [word for word in spaced.split(" ") if word]
+
+
+def straighten(text: str) -> str:
+    """Undo the curly quotes of word processors and phone keyboards."""
+    return text.translate(_STRAIGHT)

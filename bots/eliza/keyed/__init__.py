@@ -1,0 +1,1 @@
+"""The script format of later ports: `key:`, `decomp:` and `reasmb:` lines."""

@@ -1,0 +1,83 @@
+"""Finds a script by name or file, recognises its format and parses it once."""
+
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from hashlib import sha256
+from importlib.resources import files
+from typing import NamedTuple
+
+from bots.access import Access
+from bots.eliza import archive
+from bots.eliza.classic import parser as classic
+from bots.eliza.disguise import spellings_in
+from bots.eliza.faults import Place, ScriptError
+from bots.eliza.keyed import parser as keyed
+from bots.errors import BotError
+from bots.text_files import decode
+
+SHIPPED = {
+    "therapist": "a counsellor who turns every remark back into a question",
+    "smalltalk": "a casual chatter, for what people ask in a Turing game",
+    "german": "a counsellor and some small talk in German (model-written)",
+    "spanish": "a counsellor and some small talk in Spanish (model-written)",
+}
+
+_FIRST_SIGN = re.compile(rf"^[^\S\n]*(?:(\()|(?:{'|'.join(keyed.TAGS)})[^\S\n]*:)", re.I | re.M)
+
+Script = classic.ClassicScript | keyed.KeyedScript
+
+
+class Loaded(NamedTuple):
+    script: Script
+    fingerprint: str
+    spellings: Mapping[str, str]
+
+
+def load(name: str, access: Access) -> Loaded:
+    data = _read(name, access)
+    try:
+        return _parse_file(data)
+    except ScriptError as error:
+        raise BotError(f"{name}, {error}") from error
+
+
+def parse(source: str) -> Script:
+    sign = _FIRST_SIGN.search(source)
+    return keyed.parse(source) if sign and not sign[1] else classic.parse(source)
+
+
+def _read(name: str, access: Access) -> bytes:
+    if name in SHIPPED:
+        return _shipped(name)
+    if name in archive.HISTORICAL:
+        if data := archive.stored(name):
+            return data
+        raise BotError(f"The script {name} is not on this computer. Run: arena script get {name}")
+    try:
+        data = access.read_file(name)
+    except BotError as error:
+        if re.search(r"[./\\]", name):
+            raise
+        known = ", ".join([*SHIPPED, *archive.HISTORICAL])
+        raise BotError(f"{error} Name a script file, or one of: {known}.") from error
+    if len(data) > archive.MAX_BYTES:
+        raise BotError(f"{name} is too large for a script: the limit is 1 MB.")
+    return data
+
+
+@cache
+def _shipped(name: str) -> bytes:
+    return (files("bots.eliza") / "scripts" / f"{name}.txt").read_bytes()
+
+
+@lru_cache(maxsize=32)
+def _parse_file(data: bytes) -> Loaded:
+    try:
+        source = decode(data)
+    except UnicodeDecodeError:
+        source = None
+    if source is None or data.startswith((b"PK\x03\x04", b"{\\rtf", b"%PDF")):
+        problem = "This file is not plain text."
+        raise ScriptError(Place(1, 1), problem, "Save it as plain text, in UTF-8.")
+    return Loaded(parse(source), sha256(data).hexdigest(), spellings_in(source))
