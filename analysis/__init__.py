@@ -1,6 +1,26 @@
 """Tables in; rates and datasets out. Needs no server."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from analysis.dataset import write_dataset
 from analysis.errors import AnalysisError
 
-__all__ = ["AnalysisError", "write_dataset"]
+if TYPE_CHECKING:
+    from analysis.reading.files import read_verdicts
+    from analysis.summary import summarize
+
+__all__ = ["AnalysisError", "read_verdicts", "summarize", "write_dataset"]
+
+# pandas and statsmodels take seconds to import, and an export needs neither.
+_ON_FIRST_USE = {"read_verdicts": "analysis.reading.files", "summarize": "analysis.summary"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_ON_FIRST_USE[name]), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,1 @@
+"""From a table as someone saved it to one tidy row for each verdict."""

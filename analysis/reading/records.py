@@ -1,0 +1,63 @@
+"""Reads rows that name their own columns: JSON Lines, or mappings from a database."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+import pandas as pd
+
+from analysis.errors import AnalysisError
+from analysis.reading.headers import positions, require
+
+Record = Mapping[str, object]
+
+# Commas and brackets between records let one JSON array be read too.
+_BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff]+|(?:#|//).*)*")
+
+
+def from_records(numbered: Iterable[tuple[int, Record]]) -> pd.DataFrame:
+    """The known columns of each record, indexed by its number."""
+    layouts: dict[tuple[str, ...], dict[str, str]] = {}
+    numbers, rows = [], []
+    for number, record in numbered:
+        keys = tuple(record)
+        if keys not in layouts:
+            layouts[keys] = {column: keys[index] for column, index in positions(keys).items()}
+        numbers.append(number)
+        rows.append({column: record[key] for column, key in layouts[keys].items()})
+    if not rows:
+        return pd.DataFrame(columns=["witness", "verdict"])
+    require(list(dict.fromkeys(key for keys in layouts for key in keys)))
+    return pd.DataFrame(rows, index=numbers, dtype=object)
+
+
+def json_records(text: str) -> Iterator[tuple[int, Record]]:
+    """Each object in `text`, with the line on which it starts."""
+    # Numbers stay as written, so that the judges 1.1 and 1.10 stay two.
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, object_pairs_hook=_without_repeats)
+    line, start, end = 1, 0, 0
+    while (between := _BETWEEN.match(text, end)) and between.end() < len(text):
+        line += text.count("\n", start, between.end())
+        start = between.end()
+        try:
+            record, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            raise _not_a_record(line, getattr(error, "msg", str(error))) from error
+        if not isinstance(record, dict):
+            raise _not_a_record(line, f"found {text[start:end][:40]}")
+        yield line, record
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> Record:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        keys = [key for key, _ in pairs]
+        raise ValueError(f"the key {max(keys, key=keys.count)!r} comes twice")
+    return record
+
+
+def _not_a_record(line: int, cause: str) -> AnalysisError:
+    return AnalysisError(
+        f"Row {line} is not a valid JSON object ({cause}). "
+        'Each line should look like {"witness": "eliza", "verdict": "machine"}.'
+    )

@@ -1,0 +1,82 @@
+"""Published values: Jones and Bergen 2024, and Spot The Bot (Deriu and others, 2020)."""
+
+import pandas as pd
+import pytest
+
+from analysis import read_verdicts, summarize
+from tests.support.needs import reference
+
+JONES_BERGEN = {
+    "human": (68, 101, [0.577, 0.757], 3.408),
+    "GPT-4": (54, 100, [0.443, 0.634], 0.799),
+    "GPT-3.5": (51, 101, [0.409, 0.600], 0.100),
+    "ELIZA": (22, 100, [0.150, 0.311], -5.243),
+}
+DAILYDIALOG = {
+    "human": (808, 935, 31, [0.841, 0.885], [0.806, 0.907]),
+    "huggingface": (247, 744, 87, [0.299, 0.367], [0.238, 0.442]),
+    "bert_rank": (162, 761, 65, [0.185, 0.243], [0.150, 0.293]),
+    "seq2seq_att": (135, 758, 65, [0.153, 0.207], [0.125, 0.247]),
+    "suckybot": (76, 773, 53, [0.079, 0.121], [0.067, 0.141]),
+}
+
+
+def as_printed(value, places=3):
+    return pytest.approx(value, abs=0.5 * 10**-places)
+
+
+@pytest.fixture(scope="module", params=["counts", "file"])
+def jones_bergen(request):
+    if request.param == "file":
+        verdicts = read_verdicts(reference("data/jones-bergen-2024.csv"))
+    else:
+        verdicts = pd.DataFrame(
+            {"witness": name, "judged_human": index < judged_human}
+            for name, (judged_human, n, _, _) in sorted(JONES_BERGEN.items())
+            for index in range(n)
+        )
+    return summarize(verdicts)["formats"]["two-party"]
+
+
+def test_jones_and_bergen_rates(jones_bergen):
+    witnesses = jones_bergen["witnesses"]
+    assert list(witnesses) == list(JONES_BERGEN)
+    for name, (judged_human, n, wilson, z) in JONES_BERGEN.items():
+        found = witnesses[name]
+        assert (found["judged_human"], found["n"], found["clustered"]) == (judged_human, n, None)
+        assert found["rate"] == judged_human / n
+        assert found["wilson"] == as_printed(wilson)
+        assert found["z"] == as_printed(z)
+    assert witnesses["ELIZA"]["p"] == as_printed(1.6e-7, places=8)
+
+
+def test_jones_and_bergen_contrasts(jones_bergen):
+    contrasts = {(c["a"], c["b"]): c for c in jones_bergen["contrasts"]}
+    assert len(contrasts) == 6
+    assert contrasts["GPT-4", "GPT-3.5"] == {
+        "a": "GPT-4",
+        "b": "GPT-3.5",
+        "z": as_printed(0.497),
+        "p": as_printed(0.619),
+        "p_holm": as_printed(0.619),
+    }
+    assert contrasts["human", "GPT-4"]["z"] == as_printed(1.927)
+    assert contrasts["GPT-4", "ELIZA"]["z"] == as_printed(4.543)
+    assert contrasts["human", "GPT-3.5"]["z"] == as_printed(2.42, places=2)
+    assert contrasts["GPT-3.5", "ELIZA"]["z"] == as_printed(4.11, places=2)
+
+
+def test_holm_multiplies_the_smallest_p_the_most(jones_bergen):
+    ranked = sorted(jones_bergen["contrasts"], key=lambda contrast: contrast["p"])
+    assert [c["p_holm"] / c["p"] for c in ranked] == pytest.approx([6, 5, 4, 3, 2, 1])
+
+
+def test_repeated_judges_in_dailydialog():
+    summary = summarize(read_verdicts(reference("data/spot-the-bot-dailydialog.csv")))
+    witnesses = summary["formats"]["two-party"]["witnesses"]
+    assert list(witnesses) == list(DAILYDIALOG)
+    for name, (judged_human, n, unsure, wilson, clustered) in DAILYDIALOG.items():
+        found = witnesses[name]
+        assert (found["judged_human"], found["n"], found["unsure"]) == (judged_human, n, unsure)
+        assert found["wilson"] == as_printed(wilson)
+        assert found["clustered"] == as_printed(clustered)
