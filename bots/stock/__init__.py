@@ -31,8 +31,8 @@ class Stock:
     """Patterns for such talk, in lower case and without accents or apostrophes."""
 
     def is_greeting(self, text: str) -> bool:
-        words = regex.findall(r"\p{L}+", text.casefold())
-        return 0 < len(words) <= 3 and words[0] in self.hellos
+        words = " ".join(regex.findall(r"\p{L}+", text.casefold()))
+        return f"{words} ".startswith(tuple(f"{hello} " for hello in self.hellos))
 
 
 @cache
