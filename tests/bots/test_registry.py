@@ -1,0 +1,58 @@
+import doctest
+import inspect
+from importlib.metadata import EntryPoint, EntryPoints, entry_points
+
+import pytest
+
+import bots
+from bots import BotError, registry
+from tests.support.needs import ROOT
+
+BUILT_IN = ["cascade", "echo", "eliza", "llm", "recall", "tiny"]
+
+
+def test_the_six_bots_are_installed():
+    assert set(BUILT_IN) <= set(bots.names())
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("Eko", {}, "no bot called 'Eko'"),
+        ("ecco", {}, "Did you mean 'echo'"),
+        ("zzz", {}, "Choose from: .*cascade"),
+        ("echo", {"langage": "de"}, "no option 'langage'. Did you mean 'language'"),
+        ("echo", {"context": 1}, "no option 'context'"),
+        ("echo", {"language": "xx"}, "'language' of the bot 'echo' should be 'en', 'fr'"),
+        ("recall", {"memory": True}, "should be 'game' or 'room'"),
+        ("cascade", {"script": 3}, "should be a valid string"),
+        ("llm", {}, "needs the option 'endpoint'"),
+        ("llm", {"endpoint": "", "concurrency": "4"}, "should be a valid integer"),
+    ],
+)
+def test_a_mistake_is_named(name, options, message):
+    with pytest.raises(BotError, match=message):
+        bots.create(name, **options)
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [("no_such_package:Bot", "fails to load: No module"), ("json:loads", "subclass of bots.Bot")],
+)
+def test_a_broken_plug_in_is_named(monkeypatch, target, message):
+    broken = EntryPoints([EntryPoint("broken", target, registry.GROUP)])
+    monkeypatch.setattr(registry, "entry_points", lambda group: broken)
+    with pytest.raises(BotError, match=f"'broken'.*{message}"):
+        bots.create("broken")
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_every_option_is_in_the_manual(name):
+    manual = (ROOT / "docs" / "bots.md").read_text("utf-8")
+    parameters = inspect.signature(entry_points(group=registry.GROUP)[name].load()).parameters
+    assert [key for key in parameters if key != "context" and f"`{key}`" not in manual] == []
+
+
+def test_the_manuals_session_runs_as_shown():
+    result = doctest.testfile(str(ROOT / "docs" / "bots.md"), False, encoding="utf-8")
+    assert (result.failed, result.attempted) == (0, 5)
