@@ -41,7 +41,7 @@ TABLES: Mapping[str, tuple[Column, ...]] = {
         _GAME_ID,
         Column("conversation", "string", "The conversation's label within the game."),
         Column("n", "integer", "The message's place in its conversation, from 1."),
-        Column("sender_id", "string", "Who sent it."),
+        Column("sender_id", "string", "The player who sent it; missing for a bot."),
         Column("sender_role", "string", "The sender's role: interrogator or witness."),
         Column("sender_kind", "string", "What the sender was: human or machine."),
         Column("text", "string", "What was typed, untouched."),

@@ -22,7 +22,7 @@ _NOT_TEXT = {
     b"\x1f\x8b": "This file is compressed. Unpack it first.",
     b"SQLite format 3\0": "This is a database, not a table. Give it to arena report with --db.",
 }
-_JSON = re.compile(r'[\s\[]*\{\s*"')
+_JSON = re.compile(r'(?:```\w*)?[\s\[]*\{\s*"')
 
 
 def read_verdicts(path: str | PathLike[str]) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from analysis.reading.headers import positions, require
 Record = Mapping[str, object]
 
 # Commas and brackets between records let one JSON array be read too.
-_BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff]+|(?:#|//).*)*")
+_BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff]+|(?:#|//|```).*)*")
 
 
 def from_records(numbered: Iterable[tuple[int, Record]]) -> pd.DataFrame:

@@ -76,6 +76,8 @@ def _refuse(cells: pd.DataFrame, wrong: "pd.Series[bool]", column: str, cure: st
 
 def _refuse_counts(cells: pd.DataFrame) -> None:
     """A table of frequencies would otherwise pass for a handful of verdicts."""
+    if cells["count"].tolist() == [str(number + 1) for number in range(len(cells))]:
+        return  # a column that only numbers the rows
     is_count = ~cells["count"].isin(["", "1"])
     if (
         is_count.any()

@@ -50,6 +50,8 @@ SAVED = {
     "comments and totals": CLEAN + "# a comment\n\nTotal,1,\nSource: our class,,\n",
     "text over lines": each_line(lambda line: line + ',"a, ""b""\nwitness,verdict"'),
     "jsonl": "".join(json.dumps(record) + "\r\n\r\n" for record in RECORDS),
+    "fenced json": f"```json\n{json.dumps(RECORDS)}\n```\n",
+    "numbered rows": "N," + HEADER + "".join(f"{n},{row}" for n, row in enumerate(ROWS, 1)),
     "json array": json.dumps(RECORDS, indent=2),
     "windows-1252": CLEAN.encode("cp1252"),
     **{

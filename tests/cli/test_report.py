@@ -1,0 +1,122 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from analysis import schema
+from arena.cli import arena, report
+from tests.support.needs import ROOT
+
+MIXED = (
+    "witness,verdict,room,mode\n"
+    + "echo,bot,LIVE,live\n"
+    + "echo,bot,PRAC,practice\n" * 2
+    + "echo,bot,PILO,pilot\n" * 4
+    + "echo,human,SIMU,simulated\n" * 8
+)
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(content, *options, **env):
+        path = tmp_path / "table.csv"
+        path.write_text(content, encoding="utf-8")
+        return CliRunner().invoke(
+            arena, ["report", str(path), *options], env={"COLUMNS": "80", **env}
+        )
+
+    return run
+
+
+def tally(**witnesses):
+    return "witness,verdict\n" + "".join(
+        f"{name},human\n" * human + f"{name},machine\n" * machine
+        for name, (human, machine) in witnesses.items()
+    )
+
+
+def cells(output):
+    return [re.split(r"\s{2,}", line.strip()) for line in output.splitlines()]
+
+
+def test_the_tables(run):
+    result = run(tally(ELIZA=(22, 78), GPT=(54, 46), echo=(0, 10)) + "GPT,unsure\nGPT,\nGPT,\n")
+    rows = cells(result.stdout)
+    assert ["GPT", "54/100", "54.0%", "44.3 to 63.4", "0.799", "0.424"] in rows
+    assert ["ELIZA", "22/100", "22.0%", "15.0 to 31.1", "-5.243", "<0.001"] in rows
+    assert ["echo", "0/10", "0.0%", "0.0 to 27.8", "-", "-"] in rows
+    assert ["GPT", "1", "2", "0"] in rows
+    assert ["GPT", "ELIZA", "4.543", "<0.001", "<0.001"] in rows
+    assert (result.exit_code, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("name", ["[bold]x[/bold]", "[/oops]", ":robot:", "NA", "007", "机器人"])
+def test_names_stay_text(run, name):
+    assert [name, "1/2"] in [row[:2] for row in cells(run(tally(**{name: (1, 1)})).stdout)]
+
+
+def test_a_name_cannot_steer_the_terminal(run):
+    assert r"a\x1b[2Jb" in run(tally(**{"a\x1b[2Jb": (1, 1)})).stdout
+
+
+@pytest.mark.parametrize("columns", [30, 80])
+def test_long_names_wrap_and_numbers_do_not(run, columns):
+    rows = [f"{name * 70},{verdict},{judge}\n" for name in "QX" for verdict, judge in ("h1", "m2")]
+    output = run("witness,verdict,judge_id\n" + "".join(rows * 1000), COLUMNS=str(columns)).stdout
+    numbers = ["1000/2000", "50.0%", "47.8 to 52.2", "1.9 to 98.1", "0.000", "1.000"]
+    assert [row[1:] for row in cells(output)].count(numbers) == 2
+    assert output.count("Q") == output.count("X") == 2 * 70
+    assert max(map(len, output.splitlines())) <= 80
+
+
+def test_no_verdicts(run):
+    assert run("witness,verdict\n").stdout == "No verdicts to report yet.\n"
+    assert json.loads(run("witness,verdict\n", "--json").stdout) == {"formats": {}}
+
+
+@pytest.mark.parametrize(
+    ("options", "n", "left_out"),
+    [
+        ([], 1, ["4 pilot", "2 practice", "8 simulated"]),
+        (["--include", "Pilot", "--include", "simulated"], 13, ["2 practice"]),
+        (["--room", "prac"], 2, []),
+    ],
+)
+def test_which_modes_count(run, options, n, left_out):
+    result = run(MIXED, "--json", *options)
+    assert json.loads(result.stdout)["formats"]["two-party"]["witnesses"]["echo"]["n"] == n
+    assert re.findall(r"Left out (\d+ \w+)", result.stderr) == left_out
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (MIXED, ["--room", "NONE"], "no verdicts from room 'NONE'. It has 'LIVE', 'PILO'"),
+        (tally(echo=(1, 1)), ["--room", "LIVE"], "names no rooms"),
+        (MIXED, ["--db", "arena.db"], "either TABLE or --db"),
+        (MIXED, ["--include", "all"], "'all' is not one of"),
+        ("witness,verdict\necho,humna\n", ["--json"], "Row 2 has 'humna'"),
+    ],
+)
+def test_mistakes(run, content, options, message):
+    result = run(content, *options)
+    assert (result.exit_code != 0, result.stdout) == (True, "")
+    assert message in result.stderr
+
+
+def test_a_database_in_the_environment_does_not_clash_with_a_table(run):
+    assert "1/2" in run(tally(echo=(1, 1)), ARENA_DB="other.db").stdout
+
+
+def test_include_offers_every_mode():
+    assert report.MODES == schema.MODES
+
+
+def test_help_and_export_load_no_statistics():
+    code = "import sys, arena.cli.report; from analysis import write_dataset; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert "analysis.dataset" in loaded
+    assert not {"pandas", "scipy", "statsmodels"} & set(loaded)

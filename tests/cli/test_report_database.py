@@ -1,0 +1,92 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from sqlmodel import Session
+
+from analysis import write_dataset
+from arena.cli import arena
+from arena.cli.stored import stored_tables
+from arena.store.database import open_for_writing
+from arena.store.tables import GameRow, MessageRow, PlayerRow, RoomRow, SeatRow, VerdictRow
+
+NOON = "2025-03-04T12:00:00Z"
+
+
+def game(room, number, judge, choice, *, witness_spoke=True):
+    game_id = f"g_{room}{number}"
+    times = {"started_ms": 0, "chat_ended_ms": 9000, "closed_ms": 9900}
+    yield GameRow(id=game_id, room=room, started_at=NOON, ending="time", **times)
+    yield SeatRow(game_id=game_id, seat=0, name="human", player_id=f"p_{room}{judge}")
+    yield SeatRow(game_id=game_id, seat=1, name="echo")
+    keys = {"game_id": game_id, "command_id": "c", "at_ms": 1000}
+    for seat in range(1 + witness_spoke):
+        texts = {"text": "hi", "shown_text": "hi", "typing_at_ms": 0}
+        yield MessageRow(n=seat, conversation=0, seat=seat, **texts, **keys)
+    if choice:
+        yield VerdictRow(seat=0, choice=choice, confidence=70, reason='odd,\n"very"', **keys)
+
+
+def rows():
+    for code, mode in [("BCDF", "live"), ("GHJK", "practice"), ("MNPQ", "live")]:
+        yield RoomRow(code=code, mode=mode, study_text="", settings={}, created_at=NOON)
+        for judge in "ab":
+            yield PlayerRow(
+                id=f"p_{code}{judge}", room=code, name=judge, token_hash=judge, joined_at=NOON
+            )
+    said = [("a", "human"), ("a", "machine"), ("b", "machine"), ("b", None)]
+    for number, (judge, choice) in enumerate(said):
+        yield from game("BCDF", number, judge, choice)
+    yield from game("BCDF", 9, "b", "human", witness_spoke=False)
+    yield from game("GHJK", 0, "a", "human")
+
+
+@pytest.fixture(scope="module")
+def db(tmp_path_factory):
+    path = tmp_path_factory.mktemp("report") / "arena.db"
+    with open_for_writing(path) as connection, Session(connection) as session:
+        for row in rows():
+            session.add(row)
+            session.flush()
+        session.commit()
+    return str(path)
+
+
+def report(*arguments):
+    return CliRunner().invoke(arena, ["report", "--json", *arguments])
+
+
+@pytest.mark.parametrize(
+    ("options", "counts"),
+    [
+        ([], [1, 3, 1, 1]),
+        (["--include", "practice"], [2, 4, 1, 1]),
+        (["--room", "ghjk"], [1, 1, 0, 0]),
+    ],
+)
+def test_the_database_and_its_export_agree(db, tmp_path, options, counts):
+    stored = report("--db", db, *options)
+    echo = json.loads(stored.stdout)["formats"]["two-party"]["witnesses"]["echo"]
+    assert [echo[key] for key in ("judged_human", "n", "missing", "excluded")] == counts
+    assert ("1 practice row" in stored.stderr) == (not options)
+
+    with stored_tables(db, None) as tables:
+        write_dataset(tmp_path, tables)
+    exported = report(str(tmp_path), *options)
+    assert (exported.stdout, exported.stderr) == (stored.stdout, stored.stderr)
+
+
+def test_a_room_without_games(db):
+    assert json.loads(report("--db", db, "--room", "MNPQ").stdout) == {"formats": {}}
+
+
+def test_an_unknown_room(db):
+    result = report("--db", db, "--room", "WXYZ")
+    assert result.exit_code == 1
+    assert "no room WXYZ" in result.stderr
+
+
+def test_a_missing_database_is_not_created(tmp_path):
+    result = report("--db", str(tmp_path / "arena.db"))
+    assert (result.exit_code, list(tmp_path.iterdir())) == (1, [])
+    assert "no database" in result.stderr
