@@ -34,3 +34,11 @@ def shown_message(text: str, limit: int) -> str:
     if all(unicodedata.category(char) in _NO_INK or char in _BLANK_GLYPHS for char in shown):
         raise Refusal("blank", "The message is blank. Type something first.")
     return shown
+
+
+def fit(text: str, limit: int) -> str:
+    """Cuts a bot's reply at a word, as the message box would have stopped a person."""
+    if len(text) <= limit:
+        return text
+    text = text.strip()[: limit + 1]
+    return (text.rpartition(" ")[0] or text)[:limit].rstrip()

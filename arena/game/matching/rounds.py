@@ -16,7 +16,7 @@ from arena.game.matching.shares import apportion, round_randomly
 from arena.study.model import HUMAN
 
 ATTEMPTS = 30
-OUT_OF_TURN_CHANCE = 1 / 3
+LOTTERY_CHANCE = 2 / 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ def deal_round(ready: Sequence[Candidate], weights: Mapping[str, float], rng: Ra
 
     # If the round might have no pair at all, strict turns would tell the player whose turn it
     # is to be the witness: "I am interrogating again, so this is a bot".
-    in_turn = expected >= 1 or rng.random() >= 2 * OUT_OF_TURN_CHANCE
+    in_turn = expected >= 1 or rng.random() >= LOTTERY_CHANCE
     pairs = _choose_pairs(playing, pair_count, rng, in_turn=in_turn, with_bots=bool(bots))
 
     paired = {*pairs, *pairs.values()}

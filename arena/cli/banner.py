@@ -1,0 +1,62 @@
+"""What `arena serve` prints: where the host goes, and where the players do."""
+
+import re
+from dataclasses import dataclass
+from ipaddress import IPv4Address
+from pathlib import Path
+from urllib.parse import urlencode
+
+import click
+import ifaddr
+import segno
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+_VIRTUAL_ADAPTER = re.compile(
+    r"docker|^br-|veth|virbr|vmnet|vmware|virtual|vbox|tun|^tap|^wg|tailscale|vpn", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Addresses:
+    own: str
+    on_network: tuple[str, ...] | None
+    """Best first. None unless the server listens on every address."""
+
+    @property
+    def for_phones(self) -> str | None:
+        return self.on_network[0] if self.on_network else None
+
+
+def addresses(host: str, port: int) -> Addresses:
+    if host in _EVERY_ADDRESS:
+        urls = tuple(f"http://{address}:{port}" for address in _network_addresses())
+        return Addresses(f"http://{'[::1]' if ':' in host else '127.0.0.1'}:{port}", urls)
+    return Addresses(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}", None)
+
+
+def _network_addresses() -> list[IPv4Address]:
+    ranked: list[tuple[bool, bool, int, IPv4Address]] = []
+    for adapter in ifaddr.get_adapters():
+        is_virtual = bool(_VIRTUAL_ADAPTER.search(adapter.nice_name))
+        for address in (IPv4Address(each.ip) for each in adapter.ips if each.is_IPv4):
+            if not (address.is_loopback or address.is_link_local):
+                ranked.append((is_virtual, not address.is_private, len(ranked), address))
+    return [entry[-1] for entry in sorted(ranked)]
+
+
+def print_banner(urls: Addresses, host_key: str, database: Path) -> None:
+    click.secho("Turing Arena is running. Press Ctrl-C to stop it.\n", bold=True)
+    click.echo(f"  Host (keep this private)  {urls.own}/host?{urlencode({'key': host_key})}")
+    click.echo(f"  Play or practise          {urls.own}/")
+    if urls.for_phones:
+        click.echo(f"  Phones on this network    {urls.for_phones}/")
+    for other in (urls.on_network or ())[1:]:
+        click.echo(f"    or, if that fails       {other}/")
+    click.echo(f"  Data                      {database}\n")
+    if urls.for_phones:
+        segno.make_qr(f"{urls.for_phones}/").terminal(compact=True, border=2)
+        click.echo()
+    elif urls.on_network is not None:
+        click.echo("This computer is on no network, so phones cannot reach it.", err=True)
+    elif "//127." in urls.own or "//localhost" in urls.own:
+        click.echo("Only this computer can connect. For phones, start with --lan.", err=True)

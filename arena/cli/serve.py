@@ -1,0 +1,68 @@
+"""`arena serve`. Nothing that uses sockets or locks may be imported before the patch."""
+
+from pathlib import Path
+
+import click
+
+from arena.cli.options import db_option
+
+
+def _check_key(_context: click.Context, _option: click.Parameter, key: str | None) -> str | None:
+    if key is not None and not (key and key.isascii() and key.isprintable() and key == key.strip()):
+        raise click.BadParameter("use ASCII letters, digits and punctuation, and at least one.")
+    return key
+
+
+def _split_endpoints(
+    _context: click.Context, _option: click.Parameter, values: tuple[str, ...]
+) -> tuple[tuple[str, str | None], ...]:
+    parts = [value.partition("=") for value in values]
+    if not all(url.startswith(("http://", "https://")) for url, _, _ in parts):
+        raise click.BadParameter("the address must begin with http:// or https://.")
+    return tuple((url, variable or None) for url, _, variable in parts)
+
+
+@click.command("serve", context_settings={"auto_envvar_prefix": "ARENA"})
+@click.option("--lan", is_flag=True, help="Let phones on the same network join.")
+@click.option("--host", metavar="ADDRESS", help="The address to listen on.  [default: 127.0.0.1]")
+@click.option(
+    "--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 picks one."
+)
+@db_option
+@click.option(
+    "--host-key", metavar="KEY", callback=_check_key, help="Replaces the generated host key."
+)
+@click.option(
+    "--allow-script",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    help="A script file, or a folder of them, that studies may name.",
+)
+@click.option(
+    "--allow-endpoint",
+    multiple=True,
+    metavar="URL[=KEY_VARIABLE]",
+    callback=_split_endpoints,
+    help="A model endpoint that studies may name, and the variable that holds its key.",
+)
+def command(
+    lan: bool,
+    host: str | None,
+    port: int,
+    db: str,
+    host_key: str | None,
+    allow_script: tuple[Path, ...],
+    allow_endpoint: tuple[tuple[str, str | None], ...],
+) -> None:
+    """Run the game server. Each option also comes from a variable, such as ARENA_PORT."""
+    if lan and host:
+        raise click.UsageError("Give either --lan or --host, not both.")
+    from arena import runtime
+
+    runtime.patch()
+
+    from arena.cli.server_process import run
+    from arena.live.permissions import Permissions
+
+    address = host or ("0.0.0.0" if lan else "127.0.0.1")
+    run(address, port, db, host_key, Permissions(allow_script, allow_endpoint))

@@ -1,0 +1,49 @@
+"""The one place from which views reach a player, live and on reconnecting alike."""
+
+from typing import Any, Protocol
+
+from arena.game.views import Situation, View, frame, view
+
+
+class Socket(Protocol):
+    def send(self, frame: dict[str, Any]) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Feed:
+    """All of a player's tabs get the same frames, so none of them sees a gap in `seq`."""
+
+    def __init__(self, first_seq: int) -> None:
+        self._sockets: list[Socket] = []
+        self._seq = first_seq
+        self._last: View | None = None
+
+    @property
+    def connected(self) -> bool:
+        return bool(self._sockets)
+
+    def attach(self, socket: Socket) -> None:
+        self._sockets.append(socket)
+        self._last = None
+
+    def detach(self, socket: Socket) -> None:
+        if socket in self._sockets:
+            self._sockets.remove(socket)
+
+    def close(self) -> None:
+        sockets, self._sockets = self._sockets, []
+        for socket in sockets:
+            socket.close()
+
+    def show(self, situation: Situation, now: int) -> None:
+        if not self._sockets:
+            return
+        current = view(situation, self._last)
+        if current == self._last:
+            return
+        self._last = current
+        self._seq += 1
+        payload = frame(current, self._seq, now)
+        for socket in tuple(self._sockets):
+            socket.send(payload)

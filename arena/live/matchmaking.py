@@ -1,0 +1,53 @@
+"""Takes people out of the waiting line and into games."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from arena.game.commands import Refusal
+from arena.game.matching.queue import deal_practice, deal_queue
+from arena.game.matching.rounds import deal_round
+from arena.live.player import Player
+from arena.live.room import Mode, Room
+from arena.live.seating import begin_games
+from arena.live.services import log
+
+
+def start_round(room: Room) -> int:
+    """Returns how many people are playing in it."""
+    if room.study.matching != "rounds":
+        raise Refusal("no_rounds", "This room is a queue: it pairs people as they arrive.")
+    if room.bots.problem:
+        raise Refusal("bots_unavailable", room.bots.problem)
+    with _claim_waiting(room) as ready:
+        candidates = [player.as_candidate for player in ready]
+        casts = deal_round(candidates, room.study.weights, room.services.rng)
+        begin_games(room, casts, room.round + 1)
+        room.round += 1
+    return sum(occupant.player is not None for cast in casts for occupant in cast)
+
+
+def stir_queue(room: Room) -> None:
+    """In the background, so that no acknowledgement takes longer because a match was made."""
+    if room.study.matching == "queue":
+        room.services.later(0, lambda: _match_queue(room))
+
+
+def _match_queue(room: Room) -> None:
+    if room.bots.problem:
+        log.error("Room %s cannot match anyone. %s", room.code, room.bots.problem)
+        return
+    deal = deal_practice if room.mode is Mode.PRACTICE else deal_queue
+    with _claim_waiting(room) as waiting:
+        if casts := deal([player.id for player in waiting], room.study.weights, room.services.rng):
+            begin_games(room, casts)
+
+
+@contextmanager
+def _claim_waiting(room: Room) -> Iterator[list[Player]]:
+    """Those who are ready and connected, earliest first. None can leave or time out meanwhile."""
+    with room.matching_lock, ExitStack() as locks:
+        present = [player for player in room.waiting.values() if player.feed.connected]
+        for player in present:
+            locks.enter_context(player.lock)
+        still_here = [one for one in present if one.id in room.waiting and one.feed.connected]
+        yield sorted(still_here, key=lambda player: player.standing.waiting_since_ms or 0)

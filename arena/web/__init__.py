@@ -1,0 +1,1 @@
+"""Pages, the HTTP API and socket handlers. Each parses, calls `live`, and answers."""

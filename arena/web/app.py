@@ -1,0 +1,44 @@
+"""Builds the Flask application."""
+
+import mimetypes
+from pathlib import Path
+
+from flask import Flask, Response
+from flask_socketio import SocketIO
+
+from arena.web import errors, host_api, pages, player_api
+from arena.web.site import Site
+from arena.web.sockets import SocketHandlers
+
+MAX_BODY_BYTES = 1_000_000
+
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+
+def create_app(site: Site, async_mode: str) -> Flask:
+    # Windows takes this from its registry, where it is often wrong, and browsers then refuse it.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask(__name__, static_folder=_assets("static"), template_folder=_assets("templates"))
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    app.extensions["arena"] = site
+    for module in (errors, pages, player_api, host_api):
+        app.register_blueprint(module.routes)
+    app.after_request(_add_headers)
+    # Asynchronous handlers would reorder one player's commands.
+    socketio = SocketIO(app, async_mode=async_mode, async_handlers=False)
+    SocketHandlers(socketio.server, site.rooms)
+    return app
+
+
+def _assets(name: str) -> Path:
+    """Inside the package once installed, and beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.setdefault("Cache-Control", "no-store")
+    response.headers.setdefault("Content-Security-Policy", _POLICY)
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "same-origin"
+    return response

@@ -1,0 +1,53 @@
+"""Turns every failure into a code and a sentence."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from arena.game.commands import Refusal
+from arena.live.services import log
+from arena.store.errors import StoreError
+from arena.study.reader import StudyError
+
+routes = Blueprint("errors", __name__)
+
+_STATUS = {
+    "invalid_request": 400,
+    "invalid_study": 400,
+    "unauthorized": 401,
+    "wrong_origin": 403,
+    "unknown_room": 404,
+    "server_error": 500,
+    "report_failed": 500,
+    "not_stored": 503,
+}
+_CONFLICT = 409
+
+
+def as_refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case StudyError():
+            return Refusal("invalid_study", str(error))
+        case StoreError():
+            log.error("%s", error)
+            return Refusal("not_stored", "The server could not save that. Please try again.")
+    log.error("Unexpected error", exc_info=error)
+    return Refusal("server_error", "Something went wrong on the server. Please try again.")
+
+
+@routes.app_errorhandler(Exception)
+def answer_error(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, HTTPException):
+        refusal = Refusal(error.name.lower().replace(" ", "_"), error.description or error.name)
+        status = error.code or 500
+    else:
+        refusal = as_refusal(error)
+        status = _STATUS.get(refusal.code, _CONFLICT)
+    if request.path.startswith("/api/"):
+        return {"error": refusal.code, "message": refusal.message}, status
+    problem = (
+        "There is no page at this address." if refusal.code == "not_found" else refusal.message
+    )
+    return render_template("home.html", problem=problem), status

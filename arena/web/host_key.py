@@ -1,0 +1,55 @@
+"""Knows the host, by the key or by the console's cookie."""
+
+import hmac
+from urllib.parse import urlsplit
+
+from flask import request
+from werkzeug import Response
+
+from arena.game.commands import Refusal
+from arena.web.site import site
+
+COOKIE_SECONDS = 30 * 24 * 3600
+
+
+def bearer_token() -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def is_key(candidate: str) -> bool:
+    return _same(candidate, site().host_key)
+
+
+def has_cookie() -> bool:
+    name, value = _cookie()
+    return _same(request.cookies.get(name, ""), value)
+
+
+def give_cookie(response: Response) -> Response:
+    name, value = _cookie()
+    response.set_cookie(
+        name, value, COOKIE_SECONDS, httponly=True, samesite="Lax", secure=request.is_secure
+    )
+    return response
+
+
+def require_host() -> None:
+    if is_key(bearer_token()):
+        return
+    if not has_cookie():
+        raise Refusal("unauthorized", "This needs the host's key, which `arena serve` prints.")
+    # A browser sends the cookie on behalf of other pages too.
+    origin = request.headers.get("Origin")
+    if origin is not None and urlsplit(origin).netloc != request.host:
+        raise Refusal("wrong_origin", "This request came from another site's page.")
+
+
+def _cookie() -> tuple[str, str]:
+    """Browsers share cookies between ports, so each key has a cookie of its own name."""
+    digest = hmac.new(site().host_key.encode(), b"console", "sha256").hexdigest()
+    return f"arena_host_{digest[:8]}", digest[8:]
+
+
+def _same(candidate: str, secret: str) -> bool:
+    return hmac.compare_digest(candidate.encode(errors="replace"), secret.encode())

@@ -1,0 +1,64 @@
+"""The pages. Each is a shell that the scripts in `static/` fill."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from arena.game.commands import Refusal
+from arena.game.labels import tidy_code
+from arena.game.text import REASON_CHARS
+from arena.web import host_key
+from arena.web.site import site
+
+routes = Blueprint("pages", __name__)
+
+
+@routes.get("/healthz")
+def health() -> ResponseReturnValue:
+    return {"ok": True}
+
+
+@routes.get("/")
+def home() -> ResponseReturnValue:
+    return render_template("home.html")
+
+
+@routes.get("/join")
+def find_room() -> ResponseReturnValue:
+    typed = request.args.get("code", "")
+    try:
+        return redirect(url_for(".play", code=site().rooms.get(typed).code))
+    except Refusal as refusal:
+        return render_template("home.html", problem=refusal.message, code=tidy_code(typed)), 404
+
+
+@routes.post("/practice")
+def practice() -> ResponseReturnValue:
+    return redirect(url_for(".play", code=site().rooms.practice().code), 303)
+
+
+@routes.get("/join/<code>")
+def play(code: str) -> ResponseReturnValue:
+    room = site().rooms.get(code)
+    study = room.study
+    settings = {
+        "code": room.code,
+        "title": study.title,
+        "practice": room.mode == "practice",
+        "matching": study.matching,
+        "reveal": study.reveal,
+        "chatSeconds": study.chat_seconds,
+        "messageChars": study.message_chars,
+        "reasonChars": REASON_CHARS,
+    }
+    return render_template("play.html", settings=settings)
+
+
+@routes.route("/host", methods=["GET", "POST"])
+def host() -> ResponseReturnValue:
+    key = request.values.get("key")
+    if key is not None and host_key.is_key(key.strip()):
+        # The console may be on a projector, so the key does not stay in the address bar.
+        return host_key.give_cookie(redirect(url_for(".host"), 303))
+    if key is not None:
+        return render_template("host_key.html", problem="That is not this server's key."), 401
+    return render_template("host.html" if host_key.has_cookie() else "host_key.html")

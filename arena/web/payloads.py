@@ -1,0 +1,113 @@
+"""The shapes of what clients send."""
+
+import json
+from typing import Annotated, Self, TypeVar
+
+from flask import request
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from arena.game.commands import Refusal
+from arena.game.text import is_storable
+
+P = TypeVar("P", bound="Payload")
+
+
+def _storable(text: str) -> str:
+    if not is_storable(text):
+        raise ValueError("should be valid Unicode")
+    return text
+
+
+def _whole(number: object) -> object:
+    """JSON does not tell 70 from 70.0."""
+    return int(number) if isinstance(number, float) and number.is_integer() else number
+
+
+Id = Annotated[str, Field(min_length=1, max_length=64), AfterValidator(_storable)]
+ExternalId = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
+    AfterValidator(_storable),
+]
+
+
+class Payload(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True)
+
+
+class Empty(Payload):
+    pass
+
+
+class SayPayload(Payload):
+    id: Id
+    game: Id
+    conversation: str
+    text: str
+
+
+class VerdictPayload(Payload):
+    id: Id
+    game: Id
+    choice: str
+    confidence: Annotated[int, BeforeValidator(_whole)]
+    reason: str | None = None
+
+
+class JoinPayload(Payload):
+    external_id: ExternalId | None = None
+    token: str | None = None
+
+
+class RoomPayload(Payload):
+    preset: str | None = None
+    study: str | None = None
+
+    @model_validator(mode="after")
+    def _one_of_them(self) -> Self:
+        if (self.preset is None) == (self.study is None):
+            raise ValueError("should have either 'preset' or 'study'")
+        return self
+
+
+class LinesPayload(Payload):
+    approve: list[str] = []
+    reject: list[str] = []
+
+
+def parse(shape: type[P], data: object) -> P:
+    try:
+        return shape.model_validate({} if data is None else data)
+    except ValidationError as error:
+        problems = " ".join(_explain(each) for each in error.errors()[:5])
+        raise Refusal("invalid_request", problems) from error
+
+
+def parse_body(shape: type[P]) -> P:
+    try:
+        data = json.loads(request.get_data() or "{}")
+    except (ValueError, RecursionError) as error:
+        raise Refusal("invalid_request", f"The body is not valid JSON: {error}.") from error
+    return parse(shape, data)
+
+
+def _explain(error: ErrorDetails) -> str:
+    field = f"'{error['loc'][0]}'" if error["loc"] else "The data"
+    problem = {
+        "missing": "is missing",
+        "model_type": "should be an object",
+        "string_unicode": "should be valid Unicode",
+    }.get(error["type"], error["msg"])
+    for prefix in ("Value error, ", "Input ", "String "):
+        problem = problem.removeprefix(prefix)
+    return f"{field} {problem}."

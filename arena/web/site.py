@@ -1,0 +1,22 @@
+"""What the handlers share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from flask import current_app
+
+from arena.live.rooms import Rooms
+
+
+@dataclass(frozen=True)
+class Site:
+    rooms: Rooms
+    host_key: str
+    database: Path
+    lan_url: str | None = None
+    """Where phones reach this server, if the host's own address would not work for them."""
+
+
+def site() -> Site:
+    current: Site = current_app.extensions["arena"]
+    return current

@@ -1,0 +1,108 @@
+"""The Socket.IO events. They go on the bare server, since Flask's context slows each by a third."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qs
+
+import socketio
+
+from arena.game.commands import Judge, Refusal, Say
+from arena.live import admission, lobby, play
+from arena.live.player import Player
+from arena.live.room import Room
+from arena.live.rooms import Rooms
+from arena.web.errors import as_refusal
+from arena.web.payloads import Empty, Payload, SayPayload, VerdictPayload, parse
+
+
+def _say(room: Room, player: Player, data: SayPayload) -> None:
+    play.submit(
+        room, player, data.game, lambda seat: Say(seat, data.id, data.conversation, data.text)
+    )
+
+
+def _verdict(room: Room, player: Player, data: VerdictPayload) -> None:
+    judge = partial(
+        Judge, id=data.id, choice=data.choice, confidence=data.confidence, reason=data.reason or ""
+    )
+    play.submit(room, player, data.game, judge)
+
+
+EVENTS: dict[str, tuple[type[Payload], Callable[[Room, Player, Any], None]]] = {
+    "ready": (Empty, lambda room, player, _: lobby.ready(room, player)),
+    "say": (SayPayload, _say),
+    "verdict": (VerdictPayload, _verdict),
+    "leave": (Empty, lambda room, player, _: lobby.leave(room, player)),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Connection:
+    server: socketio.Server
+    sid: str
+    room: Room
+    player: Player
+
+    def send(self, frame: dict[str, Any]) -> None:
+        # Without an address, an emit goes to everybody.
+        if not self.sid:
+            raise ValueError("A view needs an address.")
+        self.server.emit("view", frame, to=self.sid)
+
+    def close(self) -> None:
+        self.server.disconnect(self.sid)
+
+
+class SocketHandlers:
+    def __init__(self, server: socketio.Server, rooms: Rooms) -> None:
+        self._server = server
+        self._rooms = rooms
+        self._connections: dict[str, Connection] = {}
+        server.on("connect", self._connect)
+        server.on("disconnect", self._disconnect)
+        server.on("*", self._command)
+
+    def _connect(self, sid: str, environ: dict[str, Any], auth: object = None) -> None:
+        code = parse_qs(environ.get("QUERY_STRING", "")).get("room", [""])[0]
+        token = str(auth.get("token")) if isinstance(auth, dict) else ""
+        try:
+            room = self._rooms.get(code)
+            player = admission.find_player(room, token)
+            if player is None:
+                raise Refusal("unknown_token", "This room does not know you. Join it again.")
+        except Exception as error:
+            refusal = as_refusal(error)
+            raise socketio.exceptions.ConnectionRefusedError(
+                refusal.message, {"error": refusal.code, "message": refusal.message}
+            ) from error
+        connection = self._connections[sid] = Connection(self._server, sid, room, player)
+        # Afterwards, so that the first view follows the packet that accepts the connection.
+        room.services.later(0, lambda: self._welcome(connection, token))
+
+    def _welcome(self, connection: Connection, token: str) -> None:
+        if admission.find_player(connection.room, token) is None:
+            connection.close()
+        elif connection.sid in self._connections:
+            lobby.connect(connection.room, connection.player, connection)
+
+    def _disconnect(self, sid: str, _reason: object = None) -> None:
+        if connection := self._connections.pop(sid, None):
+            connection.player.feed.detach(connection)
+
+    def _command(self, event: object, sid: str, data: object = None, *_: object) -> dict[str, Any]:
+        """Always answers, since a client may wait for ever otherwise."""
+        try:
+            if not isinstance(event, str) or event not in EVENTS:
+                raise Refusal("unknown_event", f"The event must be one of: {', '.join(EVENTS)}.")
+            shape, handle = EVENTS[event]
+            payload = parse(shape, data)
+            room, player = self._connections[sid].room, self._connections[sid].player
+            if not player.throttle.allows(room.clock.now()):
+                raise Refusal("too_fast", "That was too many commands at once. Wait a moment.")
+            handle(room, player, payload)
+        except Exception as error:
+            refusal = as_refusal(error)
+            return {"ok": False, "error": refusal.code, "message": refusal.message}
+        return {"ok": True}

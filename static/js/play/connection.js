@@ -1,0 +1,50 @@
+import { io } from "../../vendor/socket.io-client/socket.io.esm.min.js";
+
+const ANSWER_MS = 8000;
+const RETRY_MS = 1000;
+const SLEEP_MS = 10000;
+const PASSING_ERRORS = ["not_stored", "too_fast", "server_error"];
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Keeps a socket open, and returns a function that sends a command until it is answered. */
+export function connect({ code, token, onView, onStatus, onRefused }) {
+  const socket = io({ query: { room: code }, auth: { token }, reconnectionDelayMax: 2000 });
+  const reconnect = () => socket.disconnect().connect();
+
+  socket.on("view", onView);
+  socket.on("connect", () => onStatus(true));
+  socket.on("disconnect", (reason) => {
+    onStatus(false);
+    if (reason === "io server disconnect") socket.connect();
+  });
+  socket.on("connect_error", (error) => {
+    if (socket.active) return;
+    if (PASSING_ERRORS.includes(error.data?.error)) setTimeout(reconnect, RETRY_MS);
+    else onRefused(error.message);
+  });
+
+  // A phone that has slept may hold a dead socket that still looks open.
+  let hiddenAt = Date.now();
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) hiddenAt = Date.now();
+    else if (Date.now() - hiddenAt > SLEEP_MS) reconnect();
+  });
+  window.addEventListener("online", reconnect);
+
+  return async function send(event, data) {
+    for (;;) {
+      if (!socket.connected) await new Promise((resolve) => socket.once("connect", resolve));
+      try {
+        const answer = await socket.timeout(ANSWER_MS).emitWithAck(event, data);
+        if (!PASSING_ERRORS.includes(answer.error)) return answer;
+      } catch {
+        if (socket.connected) reconnect();
+      }
+      await pause(RETRY_MS);
+    }
+  };
+}
+
+/** A page on plain HTTP has no crypto.randomUUID. */
+export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");

@@ -1,0 +1,3 @@
+import { html, nothing } from "./lit.js";
+
+export const notice = (text) => (text ? html`<p class="notice" role="alert">${text}</p>` : nothing);

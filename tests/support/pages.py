@@ -1,0 +1,58 @@
+"""What a person does on the pages."""
+
+import os
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def see_heading(page, name):
+    expect(page.get_by_role("heading", name=name)).to_be_visible()
+
+
+def message_box(page):
+    return page.get_by_role("textbox", name="Message")
+
+
+def bubbles(page):
+    return page.locator(".messages bdi")
+
+
+def get_ready(page, server, code):
+    page.goto(f"{server.url}/join/{code}")
+    button(page, "I’m ready").click()
+    see_heading(page, "You’re ready")
+    return page
+
+
+def by_role(pages):
+    """The interrogator's page, and then the witness's."""
+    return sorted(pages, key=lambda page: page.locator(".briefing strong").inner_text())
+
+
+def say(page, text):
+    expect(page.get_by_text("Your turn")).to_be_visible()
+    message_box(page).fill(text)
+    button(page, "Send").click()
+    expect(page.locator(".messages .mine bdi").last).to_have_text(text)
+
+
+def fill_verdict(page, choice, confidence, reason):
+    page.get_by_role("radio", name=choice).check()
+    page.get_by_role("slider").fill(str(confidence))
+    page.get_by_role("textbox", name="Your reason").fill(reason)
+
+
+def look(page, name):
+    """Checks that nothing sticks out sideways, and saves a picture if ARENA_SCREENSHOTS is set."""
+    width = page.viewport_size["width"]
+    boxes = "body, .app, .page, .scroller, .bar, .sheet"
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.locator(boxes).evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
+    if folder := os.environ.get("ARENA_SCREENSHOTS"):
+        path = Path(folder) / f"{width}-{name}.png"
+        page.screenshot(path=path, animations="disabled", full_page=True)

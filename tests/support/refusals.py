@@ -1,0 +1,12 @@
+from contextlib import contextmanager
+
+import pytest
+
+from arena.game.commands import Refusal
+
+
+@contextmanager
+def refused(code):
+    with pytest.raises(Refusal) as caught:
+        yield
+    assert caught.value.code == code

@@ -1,0 +1,145 @@
+"""The real rooms and store in this process, on a clock that the test turns."""
+
+import heapq
+import json
+from itertools import count
+from random import Random
+
+from arena.game.commands import Judge, Say
+from arena.live import admission, lobby, matchmaking, play
+from arena.live.permissions import Permissions
+from arena.live.rooms import Rooms
+from arena.live.services import Services
+from arena.store import queries
+from arena.store.database import open_for_writing, snapshot
+from arena.store.dataset import dataset
+from arena.store.lane import Lane
+from tests.support.screen import Screen
+from tests.support.studies import study_text
+
+_command_ids = count()
+
+
+class VirtualClock:
+    def __init__(self, start_ms):
+        self._now = start_ms
+        self._timers = []
+        self._order = count()
+
+    def now_ms(self):
+        return self._now
+
+    def call_later(self, delay_ms, action):
+        timer = [self._now + max(0, delay_ms), next(self._order), action]
+        heapq.heappush(self._timers, timer)
+        return lambda: timer.__setitem__(2, lambda: None)
+
+    def advance(self, ms):
+        end = self._now + ms
+        while self._timers and self._timers[0][0] <= end:
+            self._now, _, action = heapq.heappop(self._timers)
+            action()
+        self._now = end
+
+
+class World:
+    def __init__(self, path, seed=0):
+        self.path = path
+        self.rng = Random(seed)
+        self.permissions = Permissions()
+        self._start()
+
+    def _start(self):
+        # A monotonic clock starts anywhere, and somewhere else after a reboot.
+        self.clock = VirtualClock(self.rng.randrange(10**9))
+        self.connection = open_for_writing(self.path)
+        self.connection.connection.execute("PRAGMA synchronous=OFF")
+        self.lane = Lane(self.connection, lambda work: work())
+        self.rooms = Rooms(Services(self.lane, self.clock, self.rng, self.permissions))
+
+    def crash_and_restart(self):
+        self.lane.close()
+        self._start()
+
+    def set_disk_working(self, working):
+        self.connection.connection.execute(f"PRAGMA query_only={'OFF' if working else 'ON'}")
+
+    def wait(self, seconds=0):
+        self.clock.advance(round(seconds * 1000))
+
+    def open_room(self, witnesses=None, **settings):
+        return self.rooms.create(study_text(witnesses, **settings))
+
+    def join(self, room, external_id=None):
+        return Person(self, room.code, admission.join(room, external_id)[1]).connect()
+
+    def gather(self, room, heads):
+        return [self.join(room).ready() for _ in range(heads)]
+
+    def start_round(self, room):
+        return matchmaking.start_round(self.rooms.get(room.code))
+
+    def playing(self, heads, witnesses=None, **settings):
+        """A room whose first round has begun, and its players."""
+        room = self.open_room(witnesses, **settings)
+        people = self.gather(room, heads)
+        self.start_round(room)
+        return room, people
+
+    def table(self, name):
+        with snapshot(self.path) as connection:
+            return list(dataset(connection, queries.rooms(connection))[name])
+
+
+class Person(Screen):
+    def __init__(self, world, code, token):
+        super().__init__()
+        self.world, self.code, self.token = world, code, token
+        self.closed = False
+
+    @property
+    def _place(self):
+        room = self.world.rooms.get(self.code)
+        return room, admission.find_player(room, self.token)
+
+    @property
+    def id(self):
+        return self._place[1].id
+
+    def send(self, frame):
+        self.receive(json.loads(json.dumps(frame)))
+
+    def close(self):
+        self.closed = True
+
+    def connect(self):
+        self.messages = []
+        return self._do(lobby.connect, self)
+
+    def disconnect(self):
+        self._place[1].feed.detach(self)
+
+    def another_tab(self):
+        return Person(self.world, self.code, self.token).connect()
+
+    def ready(self):
+        return self._do(lobby.ready)
+
+    def leave(self):
+        return self._do(lobby.leave)
+
+    def say(self, text, id=None, game=None):
+        command_id = id or f"c{next(_command_ids)}"
+        return self._play(game, lambda seat: Say(seat, command_id, "A", text))
+
+    def judge(self, choice="machine", confidence=70, reason="", id=None, game=None):
+        command_id = id or f"c{next(_command_ids)}"
+        return self._play(game, lambda seat: Judge(seat, command_id, choice, confidence, reason))
+
+    def _play(self, game, from_seat):
+        return self._do(play.submit, game or self.view["game"] or "g_none", from_seat)
+
+    def _do(self, action, *arguments):
+        action(*self._place, *arguments)
+        self.world.wait()
+        return self
