@@ -5,8 +5,10 @@ import sys
 
 import click
 
+from arena.cli.teaching import Lesson
 from arena.cli.terminal import Terminal, piped_lines
 from bots import Bot, Reply
+from bots.eliza.console import editor_for, farewell
 
 
 def pipe(bot: Bot, trace: bool) -> None:
@@ -21,18 +23,37 @@ def pipe(bot: Bot, trace: bool) -> None:
 
 def converse(bot: Bot, trace: bool) -> None:
     terminal = Terminal()
+    editor = editor_for(bot)
+    lesson = Lesson(editor, terminal) if editor else None
     if terminal.interactive:
-        click.secho("Ctrl-C ends the chat.", dim=True, err=True)
+        teaching = " Type + to teach it." if lesson else ""
+        click.secho(f"Ctrl-C ends the chat.{teaching}", dim=True, err=True)
     if bot.greeting:
         click.secho(bot.greeting, bold=True)
     try:
-        while True:
-            reply = bot.reply(re.sub(r"\s", " ", terminal.ask("> ")))
-            if trace:
-                _show_trace(reply, err=False)
-            click.secho(reply.text, bold=True)
+        _take_turns(bot, terminal, lesson, trace)
     except EOFError:
         click.echo(nl=terminal.interactive, err=True)
+    finally:
+        if lesson:
+            lesson.keep_edits()
+
+
+def _take_turns(bot: Bot, terminal: Terminal, lesson: Lesson | None, trace: bool) -> None:
+    while True:
+        line = terminal.ask("> ")
+        if lesson and lesson.takes(line):
+            continue
+        if lesson and lesson.unsaved and not line.strip():
+            lesson.ask_to_save()
+            return
+        if last_words := farewell(bot, line):
+            click.secho(last_words, bold=True)
+            return
+        reply = bot.reply(line)
+        if trace:
+            _show_trace(reply, err=False)
+        click.secho(reply.text, bold=True)
 
 
 def _show_trace(reply: Reply, *, err: bool) -> None:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -37,7 +38,10 @@ class Terminal:
                 import readline  # noqa: F401 - importing it gives input() its arrow keys
 
     def ask(self, prompt: str) -> str:
-        """The next line. Raises `EOFError` when there is none."""
+        """The next line, with plain spaces only. Raises `EOFError` when there is none."""
+        return re.sub(r"\s", " ", self._next_line(prompt))
+
+    def _next_line(self, prompt: str) -> str:
         if self.interactive and sys.stdout.isatty():
             return input(prompt)
         if self.interactive:

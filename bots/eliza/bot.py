@@ -31,7 +31,8 @@ class Eliza(Bot):
         else:
             self._engine = KeyedEngine(parsed, self.context.seed)
             greeting = self._engine.greeting
-        self.greeting = greeting.text if greeting else ""
+        if greeting and greeting.words:
+            self.greeting = self._disguise.type_out(greeting) if self._disguise else greeting.text
 
     def reply(self, text: str) -> Reply:
         turn = Turn(text)

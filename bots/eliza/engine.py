@@ -35,6 +35,7 @@ class Engine(ABC):
     ) -> Action:
         """Take the action whose turn it is, now that this transformation has matched."""
         transformation = rule.transformations[index]
+        turn.spend(transformation.pattern.work_to_explain)
         position = self.positions.get((rule.keyword, index), 0)
         self.positions[rule.keyword, index] = (position + 1) % len(transformation.actions)
         turn.notes.append(partial(explain.match, rule, index, words, cuts, position))

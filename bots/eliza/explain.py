@@ -24,8 +24,16 @@ def quote(words: Iterable[object]) -> str:
 
 def step(kind: str, text: str, place: Place | None = None, /, **data: object) -> Step:
     if place is None:
-        return Step(kind, f"{text}.", data)
+        return Step(kind, text if text.endswith('"') else f"{text}.", data)
     return Step(kind, f"{text} (line {place.line}).", {**data, "line": place.line})
+
+
+def read(words: Sequence[str], start: int, end: int) -> Step:
+    """The words from `start` to `end` are the ones that patterns will see."""
+    text = f"ELIZA reads {quote(words)}"
+    if start < end and any(word not in ",." for word in (*words[:start], *words[end:])):
+        text += f", and keeps only the clause {quote(words[start:end])}"
+    return step("read", text, words=list(words), start=start, end=end)
 
 
 def substitutions(swaps: Sequence[tuple[str, str]], words: Sequence[str], where: str) -> Step:

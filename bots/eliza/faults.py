@@ -30,9 +30,3 @@ class ScriptError(BotError):
     def __init__(self, place: Place, problem: str, cure: str) -> None:
         self.fault = Fault(place, problem, cure)
         super().__init__(str(self.fault))
-
-
-def whole_number(digits: str, place: Place) -> int:
-    if len(digits) > 18:
-        raise ScriptError(place, "This number is too long.", "Use at most 18 digits.")
-    return int(digits)

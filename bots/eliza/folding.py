@@ -29,3 +29,9 @@ def split(text: str) -> list[str]:
 def straighten(text: str) -> str:
     """Undo the curly quotes of word processors and phone keyboards."""
     return text.translate(_STRAIGHT)
+
+
+def whole_number(digits: str) -> int:
+    """No text has 10**18 words, and Python refuses to read a very long number."""
+    significant = digits.lstrip("0") or "0"
+    return int(significant) if len(significant) <= 18 else 10**18

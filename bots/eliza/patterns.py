@@ -76,6 +76,8 @@ class Pattern:
     def __init__(self, elements: Sequence[Element], *, greedy: bool = False) -> None:
         self.elements = tuple(elements)
         self.part_count = sum(element.numbered for element in elements)
+        # A trace shows few of a turn's steps, so only unusually long patterns make it slow.
+        self.work_to_explain = len(str(self)) + 60 * max(0, len(elements) - 20)
         self._greedy = greedy
         self._work = _WORK_PER_PATTERN + _WORK_PER_ELEMENT * len(elements)
         self._width = sum(element.length for element in elements)

@@ -18,7 +18,7 @@ class Template:
     place: Place | None = None
 
     def fill(self, parts: Parts, turn: Turn) -> "Sentence":
-        turn.spend(30 + 3 * len(self.items))
+        turn.spend(20 + 6 * len(self.items))
         words: list[str] = []
         for item in self.items:
             if isinstance(item, str):

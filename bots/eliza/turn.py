@@ -29,7 +29,8 @@ class Turn:
         self._max_work = MAX_WORK + WORK_PER_INPUT_CHAR * len(text)
         self._max_chars = MAX_CHARS + CHARS_PER_INPUT_CHAR * len(text)
 
-    def step(self) -> None:
+    def step(self, keyword: str) -> None:
+        self.spend(len(keyword))
         self._steps += 1
         if self._steps > MAX_STEPS:
             raise BoundReached("steps", MAX_STEPS)

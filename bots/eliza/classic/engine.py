@@ -9,7 +9,7 @@ from bots.base import Step
 from bots.eliza import explain
 from bots.eliza.classic.parser import ClassicScript
 from bots.eliza.classic.scan import scan
-from bots.eliza.classic.slots import slot
+from bots.eliza.classic.slots import slip_hash
 from bots.eliza.engine import Engine
 from bots.eliza.folding import fold, split
 from bots.eliza.patterns import Parts
@@ -51,8 +51,8 @@ class ClassicEngine(Engine):
 
     def _apply(self, stack: deque[Rule], words: Sequence[str], turn: Turn) -> Sentence:
         while stack:
-            turn.step()
             rule = stack.popleft()
+            turn.step(rule.keyword)
             if rule.keyword == self.script.memory.keyword:
                 self._remember(words, turn)
             action, parts = self._transform(rule, words, turn)
@@ -86,7 +86,10 @@ class ClassicEngine(Engine):
     def _safeguard(self, text: str, turn: Turn) -> Sentence | None:
         words = _BARE_WORD.findall(fold(text))
         action, parts = self._transform(self.script.keywords[SAFEGUARD], words, turn)
-        return _say(action, parts, turn) if isinstance(action, Template) else None
+        if not isinstance(action, Template):
+            return None
+        turn.notes.insert(0, partial(explain.read, words, 0, len(words)))
+        return _say(action, parts, turn)
 
     def _transform(
         self, rule: Rule, words: Sequence[str], turn: Turn
@@ -100,7 +103,7 @@ class ClassicEngine(Engine):
     def _remember(self, words: Sequence[str], turn: Turn) -> None:
         last = words[-1] if words else ""
         turn.spend(60 + len(last) // 16)
-        chosen = slot(last)
+        chosen = slip_hash(last, bits=2)
         entry = self.script.memory.transformations[chosen]
         cuts = entry.pattern.match(words, turn)
         turn.notes.append(partial(_explain_slot, self.script.memory, last, chosen, bool(cuts)))

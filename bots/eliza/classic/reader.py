@@ -1,10 +1,11 @@
 """Reads a script's words and brackets into nested lists."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from bots.eliza.faults import Place, ScriptError, whole_number
-from bots.eliza.folding import fold
+from bots.eliza.faults import Place, ScriptError
+from bots.eliza.folding import fold, whole_number
 
 _TOKEN = re.compile(
     r"(?P<newline>\n)|(?P<comment>;[^\n\r\v\f]*)|(?P<number>[0-9]+)|[()=]|[^\x00-\x20\x7f()=;]+"
@@ -39,6 +40,10 @@ class Brackets(NamedTuple):
 Node = Atom | Brackets
 
 
+def lists(nodes: Iterable[Node]) -> list[Brackets]:
+    return [node for node in nodes if isinstance(node, Brackets)]
+
+
 def word_of(node: Node) -> str | None:
     return node.value if isinstance(node, Atom) and isinstance(node.value, str) else None
 
@@ -62,7 +67,7 @@ def read(source: str) -> list[Node]:
             outer.append(Brackets(tuple(items), opened, start, token.end()))
             items = outer
         elif token.lastgroup != "comment":
-            value = whole_number(text, place) if token.lastgroup == "number" else fold(text)
+            value = whole_number(text) if token.lastgroup == "number" else fold(text)
             items.append(Atom(value, text, place, *token.span()))
     if unclosed:
         cure = "Add the missing ')'. Mind that ';' makes a comment of the rest of its line."

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Sequence
 from functools import partial
 
-from bots.base import Step
 from bots.eliza import explain
 from bots.eliza.classic.parser import ClassicScript
 from bots.eliza.rules import Rule
@@ -37,15 +36,8 @@ def scan(script: ClassicScript, words: Sequence[str], turn: Turn) -> tuple[deque
             word = rule.substitute
         text.append(word)
     turn.admit(text)
-    turn.notes.append(partial(_explain_clause, words, start, start + len(text)))
+    turn.notes.append(partial(explain.read, words, start, start + len(text)))
     turn.notes.append(partial(explain.keywords, words, stack))
     if swaps:
         turn.notes.append(partial(explain.substitutions, swaps, text, "In the clause"))
     return deque([rule for _, rule in stack]), text
-
-
-def _explain_clause(words: Sequence[str], start: int, end: int) -> Step:
-    text = f"ELIZA reads {explain.quote(words)}"
-    if start < end and any(word not in DELIMITERS for word in (*words[:start], *words[end:])):
-        text += f", and keeps only the clause {explain.quote(words[start:end])}"
-    return explain.step("read", text, words=list(words), start=start, end=end)

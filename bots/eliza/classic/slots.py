@@ -23,6 +23,6 @@ def machine_word(word: str) -> int:
     return cell
 
 
-def slot(word: str) -> int:
+def slip_hash(word: str, bits: int) -> int:
     magnitude = machine_word(word) % 2**35
-    return (magnitude * magnitude >> 34) % 4
+    return (magnitude * magnitude >> 35 - bits // 2) & ((1 << bits) - 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from bots.eliza.classic.reader import Atom, Brackets, Node, atoms, word_of
+from bots.eliza.classic.reader import Atom, Brackets, Node, atoms, lists, word_of
 from bots.eliza.faults import Place, ScriptError
 from bots.eliza.patterns import Element, Pattern, Tagged
 from bots.eliza.rules import Action, Link, NewKey, Template, Transformation, check_part_number
@@ -13,18 +13,18 @@ _EXAMPLE = "((0 YOU 0) (WHY DO YOU 3))"
 
 
 def parse_transformation(node: Brackets, tags: TagsByWord) -> Transformation:
-    lists = [item for item in node.items if isinstance(item, Brackets)]
-    if not lists or len(lists) < len(node.items):
+    items = lists(node.items)
+    if not items or len(items) < len(node.items):
         stray = next((item for item in node.items if isinstance(item, Atom)), node)
         problem = "A pattern and each of its templates need brackets of their own."
         raise ScriptError(stray.place, problem, f"Write them as in {_EXAMPLE}.")
-    if not lists[0].items:
-        raise ScriptError(lists[0].place, "This pattern is empty.", "(0) matches any text.")
-    if len(lists) == 1:
+    if not items[0].items:
+        raise ScriptError(items[0].place, "This pattern is empty.", "(0) matches any text.")
+    if len(items) == 1:
         cure = f"Add one after it, as in {_EXAMPLE}."
         raise ScriptError(node.place, "This pattern has no template.", cure)
-    pattern = Pattern([_element(item, tags) for item in lists[0].items])
-    return Transformation(pattern, tuple(_action(each, pattern) for each in lists[1:]), node.place)
+    pattern = Pattern([_element(item, tags) for item in items[0].items])
+    return Transformation(pattern, tuple(_action(each, pattern) for each in items[1:]), node.place)
 
 
 def parse_memory_entry(node: Node) -> Transformation:

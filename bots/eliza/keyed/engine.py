@@ -40,7 +40,7 @@ class KeyedEngine(Engine):
 
     def _answer(self, text: str, turn: Turn) -> Sentence:
         typed = split(text)
-        turn.notes.append(partial(_explain_reading, typed))
+        turn.notes.append(partial(explain.read, typed, 0, len(typed)))
         words = _swap(typed, self.script.pre, "Before keywords are looked for", turn)
         lower = [word.lower() for word in words]
         keywords = self.script.keywords
@@ -69,7 +69,7 @@ class KeyedEngine(Engine):
     def _try(
         self, rule: Rule, words: Sequence[str], lower: Sequence[str], turn: Turn
     ) -> Sentence | Link | None:
-        turn.step()
+        turn.step(rule.keyword)
         for index, transformation in enumerate(rule.transformations):
             if not (cuts := transformation.pattern.match(lower, turn)):
                 continue
@@ -126,8 +126,3 @@ def _explain_swaps(
     swaps: Sequence[tuple[str, Sequence[str]]], words: Sequence[str], where: str
 ) -> Step:
     return explain.substitutions([(old, " ".join(new)) for old, new in swaps], words, where)
-
-
-def _explain_reading(words: Sequence[str]) -> Step:
-    text = f"ELIZA reads {explain.quote(words)}"
-    return explain.step("read", text, words=list(words), start=0, end=len(words))

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bots.eliza.faults import Place, ScriptError, whole_number
-from bots.eliza.folding import straighten
+from bots.eliza.faults import Place, ScriptError
+from bots.eliza.folding import straighten, whole_number
 from bots.eliza.patterns import Element, Pattern
 from bots.eliza.rules import (
     Action,
@@ -109,10 +109,10 @@ def _sentence(line: _Line) -> Sentence:
 
 def _rule(line: _Line, synonyms: Mapping[str, frozenset[str]]) -> Rule:
     keyword, *rest = line.words
-    if rest and not re.fullmatch(r"-?[0-9]+", " ".join(rest)):
+    if rest and not re.fullmatch(r"-?[0-9]{1,18}", " ".join(rest)):
         problem = "A key is one word, and only a whole number can follow it."
         raise ScriptError(line.places[1], problem, "Write it as in 'key: dream 3'.")
-    rank = whole_number(rest[0], line.places[1]) if rest else 1
+    rank = int(rest[0]) if rest else 1
     transformations = tuple(_transformation(decomp, synonyms) for decomp in line.owned)
     return Rule(keyword.lower(), line.place, rank, transformations)
 
@@ -148,7 +148,7 @@ def _action(line: _Line, pattern: Pattern) -> Action:
             raise ScriptError(line.places[0], "A goto names one key.", "Write it as 'goto KEY'.")
         return Link(line.words[1].lower(), line.places[1])
     items = tuple(
-        check_part_number(whole_number(part[1], place), pattern, place)
+        check_part_number(whole_number(part[1]), pattern, place)
         if (part := PART.fullmatch(word))
         else word
         for word, place in zip(line.words, line.places, strict=True)
