@@ -44,7 +44,15 @@ def load(name: str, access: Access) -> Loaded:
 
 def parse(source: str) -> Script:
     sign = _FIRST_SIGN.search(source)
-    return keyed.parse(source) if sign and not sign[1] else classic.parse(source)
+    if sign and not sign[1]:
+        return keyed.parse(source)
+    try:
+        return classic.parse(source)
+    except ScriptError:
+        # The format takes a no-break space for a letter, but a web page indents with them.
+        if "\xa0" not in source:
+            raise
+        return classic.parse(source.replace("\xa0", " "))
 
 
 def _read(name: str, access: Access) -> bytes:

@@ -59,8 +59,10 @@ def slowest_runaway():
 
 
 def main(script="doctor-1966"):
-    usual = seconds_per_reply(script, USUAL_TURNS)
-    longer = seconds_per_reply(script, 10 * USUAL_TURNS) / usual
+    # Taking turns keeps a busy spell on the machine from falling on one length alone.
+    pairs = [[seconds_per_reply(script, n * USUAL_TURNS) for n in (1, 10)] for _ in range(3)]
+    usual, tenfold = map(min, zip(*pairs, strict=True))
+    longer = tenfold / usual
     served = seconds_per_reply(script, USUAL_TURNS, replies=2_000, served=True)
     seconds, name = max(slowest_runaway())
     print(f"{1 / usual:,.0f} replies a second (target {TARGET:,})")

@@ -48,13 +48,13 @@ def _absent_words(rule: Rule, script: ClassicScript, made: Container[object]) ->
 
 
 def _can_be_typed(word: str) -> bool:
-    return split(word) == [word] and word not in DELIMITERS
+    return split(word) == word.split() == [word] and word not in DELIMITERS
 
 
 def _unreachable(rule: Rule) -> Iterator[Fault]:
     if not _can_be_typed(rule.keyword) and (rule.active or rule.substitute):
         problem = f"The rule for {rule.keyword!r} can never fire: typed text is cut at it."
-        yield Fault(rule.place, problem, "Use one word without punctuation, other than BUT.")
+        yield Fault(rule.place, problem, "Use one word, other than BUT, without punctuation.")
     word = rule.substitute or rule.keyword
     for each in rule.transformations:
         if not any(e.choices is None or word in e.choices for e in each.pattern.elements):
@@ -73,4 +73,4 @@ def _why_absent(element: Element, script: ClassicScript) -> tuple[str, str]:
             f"{words[0]} has become {rule.substitute} before patterns are tried.",
             f"Match {rule.substitute} instead.",
         )
-    return f"typed text is cut at {words[0]!r}.", "Leave out punctuation and BUT."
+    return f"typed text is cut at {words[0]!r}.", "Leave out punctuation, no-break spaces and BUT."

@@ -79,7 +79,7 @@ def _lines(source: str) -> Iterator[_Line]:
         if not colon or tag not in TAGS:
             cure = f"Begin it with one of {', '.join(TAGS)} and a colon, or with # for a comment."
             raise ScriptError(place, "This line has no known tag.", cure)
-        found = list(re.finditer(r"\S+", value))
+        found = list(re.finditer(r"[^\s\x00-\x1f]+", value))
         if not found:
             raise ScriptError(
                 place, f"Nothing follows '{tag}:'.", "Complete the line or remove it."

@@ -15,6 +15,7 @@ from tests.support.eliza import classic, keyed
         (classic("(MY = YOUR ((0 MY 0) (X)))"), (2, 12), "MY has become YOUR"),
         (classic("(A ((0 (/PET) 0) (X)))"), (2, 4), "no word has a tag in (/ PET)"),
         (classic("(A ((0 BUT 0) (X)))"), (2, 4), "cut at 'BUT'"),
+        (classic("(A ((0 B\xa0C 0) (X)))"), (2, 4), "cut at 'B\\xa0C'"),
         (classic("(A ((B C) (X)))"), (2, 4), "the text holds A"),
         (classic("(WHY? ((0) (X)))"), (2, 1), "'WHY.' can never fire"),
         ("()(A = B)(NONE ((0) (N)))\n(MEMORY A" + "(0=X)" * 4 + ")", (2, 1), "MEMORY can never"),

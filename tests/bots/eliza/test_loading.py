@@ -22,6 +22,7 @@ SAVED_AS = {
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
     "curly quotes": lambda text: text.replace("'", "’").encode(),
     "Windows-1252": lambda text: text.replace("'", "’").encode("cp1252"),
 }
