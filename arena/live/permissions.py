@@ -7,7 +7,8 @@ from pathlib import Path
 
 from bots import Access, BotError
 
-MAX_FILE_BYTES = 2_000_000
+# Reading a script holds up the server, for about a second at this size.
+MAX_FILE_BYTES = 200_000
 
 
 @dataclass(frozen=True)

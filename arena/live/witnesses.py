@@ -29,6 +29,8 @@ def try_bots(study: Study, access: bots.Access) -> dict[str, bots.Bot]:
 def _misspelt_key(witness: Witness, complaint: str) -> str | None:
     """A bot suggests its own options, but does not know the keys that are the study's."""
     for key in witness.options:
+        if key in Study.model_fields and f"'{key}'" in complaint:
+            return f"'{key}' is for the whole study. Move it above the first [witnesses] section."
         nearest = get_close_matches(key.lower(), Witness.model_fields, n=1, cutoff=0.65)
         if nearest and (f"'{key}'" in complaint or (nearest == ["bot"] and not witness.bot)):
             return f"Unknown key '{key}'. Did you mean '{nearest[0]}'?"

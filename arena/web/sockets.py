@@ -16,6 +16,8 @@ from arena.live.rooms import Rooms
 from arena.web.errors import as_refusal
 from arena.web.payloads import Empty, Payload, SayPayload, VerdictPayload, parse
 
+Answer = dict[str, Any]
+
 
 def _say(room: Room, player: Player, data: SayPayload) -> None:
     play.submit(
@@ -60,9 +62,24 @@ class SocketHandlers:
         self._server = server
         self._rooms = rooms
         self._connections: dict[str, Connection] = {}
-        server.on("connect", self._connect)
-        server.on("disconnect", self._disconnect)
+        server.on("connect", self._on_connect)
+        server.on("disconnect", self._on_disconnect)
         server.on("*", self._command)
+
+    # The library also calls these two for a client's event of the same name.
+
+    def _on_connect(self, sid: str, *details: Any) -> Answer | None:
+        if sid in self._connections:
+            return self._command("connect", sid)
+        self._connect(sid, *details)
+        return None
+
+    def _on_disconnect(self, sid: str, *_: object) -> Answer | None:
+        if self._server.manager.is_connected(sid, "/"):
+            return self._command("disconnect", sid)
+        if connection := self._connections.pop(sid, None):
+            connection.player.feed.detach(connection)
+        return None
 
     def _connect(self, sid: str, environ: dict[str, Any], auth: object = None) -> None:
         code = parse_qs(environ.get("QUERY_STRING", "")).get("room", [""])[0]
@@ -87,11 +104,7 @@ class SocketHandlers:
         elif connection.sid in self._connections:
             lobby.connect(connection.room, connection.player, connection)
 
-    def _disconnect(self, sid: str, _reason: object = None) -> None:
-        if connection := self._connections.pop(sid, None):
-            connection.player.feed.detach(connection)
-
-    def _command(self, event: object, sid: str, data: object = None, *_: object) -> dict[str, Any]:
+    def _command(self, event: object, sid: str, data: object = None, *_: object) -> Answer:
         """Always answers, since a client may wait for ever otherwise."""
         try:
             if not isinstance(event, str) or event not in EVENTS:

@@ -26,6 +26,7 @@ def run_arena(*arguments, cwd, program=ARENA, **variables):
         [*program, *map(str, arguments)],
         cwd=cwd,
         env=clean_environment(**variables),
+        stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
         timeout=120,

@@ -3,6 +3,7 @@
 import json
 import re
 import socket
+import time
 from itertools import count
 
 import websocket
@@ -45,7 +46,10 @@ class SocketPlayer(Screen):
             self._socket.shutdown()
 
     def until(self, condition):
+        # Pings keep the socket's own time-out from ever running out.
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
+            assert time.monotonic() < deadline, f"still waiting, and the view is {self.view}"
             self._read()
         return self
 

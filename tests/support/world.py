@@ -71,7 +71,8 @@ class World:
         return self.rooms.create(study_text(witnesses, **settings))
 
     def join(self, room, external_id=None):
-        return Person(self, room.code, admission.join(room, external_id)[1]).connect()
+        _, token = admission.join(self.rooms.get(room.code), external_id)
+        return Person(self, room.code, token).connect()
 
     def gather(self, room, heads):
         return [self.join(room).ready() for _ in range(heads)]

@@ -36,7 +36,7 @@ function decideButton(view) {
   const { deciding } = state.draft;
   return html`
     <button class="decide" @click=${() => updateDraft({ deciding: !deciding })}>
-      ${deciding ? "Back to chat" : "Decide"}
+      ${deciding ? "Back" : "Decide"}
     </button>
   `;
 }

@@ -1,0 +1,58 @@
+from arena.live import hosting
+from tests.support.refusals import refused
+from tests.support.screen import by_role
+from tests.support.studies import ELIZA, PEOPLE
+
+IT_WAS_ELIZA = {"correct": True, "witnesses": {"A": {"kind": "machine", "name": "eliza"}}}
+
+
+def test_the_answer_can_follow_the_verdict(world):
+    _, (judge,) = world.playing(1, ELIZA, reveal="verdict")
+    assert judge.judge("machine").view["reveal"] == IT_WAS_ELIZA
+
+
+def test_the_host_reveals_closed_games_and_no_others(world):
+    room, (quick, slow) = world.playing(2, ELIZA, reveal="host")
+    assert (quick.judge().phase, quick.view["reveal"], quick.view["results"]) == ("held", None, [])
+    hosting.reveal(room)
+    assert (quick.phase, quick.view["reveal"]) == ("reveal", IT_WAS_ELIZA)
+    assert slow.judge().phase == "held"
+
+
+def test_someone_who_is_ready_again_still_gets_all_their_answers(world):
+    room, (judge,) = world.playing(1, ELIZA, reveal="host")
+    judge.judge("human").ready()
+    world.start_round(room)
+    judge.judge("machine").ready()
+    assert "eliza" not in str(judge.frames)
+    hosting.reveal(room)
+    assert judge.phase == "waiting"
+    assert [result["correct"] for result in judge.view["results"]] == [False, True]
+
+
+def test_answers_can_wait_for_a_players_last_game(world):
+    room = world.open_room(PEOPLE, matching="queue", reveal="end", games_per_player=2)
+    people = world.gather(room, 2)
+    assert by_role(people)[0].judge().phase == "held"
+    judge, witness = by_role([each.ready() for each in people])
+    judge.judge()
+    assert [(each.phase, len(each.view["results"])) for each in people] == [("reveal", 2)] * 2
+    assert witness.view["results"][-1]["judged_human"] is False
+
+
+def test_a_study_may_never_reveal(world):
+    room = world.open_room(PEOPLE, matching="queue", reveal="never")
+    judge, _ = world.gather(room, 2)
+    assert (judge.judge().phase, judge.view["reveal"]) == ("done", None)
+    with refused("no_reveal"):
+        hosting.reveal(room)
+
+
+def test_a_missing_verdict_stays_missing(world):
+    _, (judge,) = world.playing(1, ELIZA)
+    judge.say("hello")
+    world.wait(240)
+    assert judge.view["reveal"]["correct"] is None
+    (row,) = world.table("verdicts")
+    assert [row[key] for key in ("judged_human", "correct", "confidence", "reason")] == [None] * 4
+    assert row["excluded"] is False

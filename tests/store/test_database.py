@@ -1,0 +1,68 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic import command
+
+from arena.store import queries
+from arena.store.database import database_path, open_for_writing, snapshot
+from arena.store.errors import StoreError
+from arena.store.schema import alembic_config
+
+
+def run_sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(statement)
+
+
+def from_the_future(path):
+    open_for_writing(path).close()
+    run_sql(path, "UPDATE arena_version SET version_num = '9999'")
+
+
+def test_the_migrations_build_exactly_the_tables_of_the_model(tmp_path):
+    with open_for_writing(tmp_path / "arena.db") as connection:
+        command.check(alembic_config(connection))
+        pragmas = ("journal_mode", "synchronous", "foreign_keys")
+        values = [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in pragmas]
+    assert values == ["wal", 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("make", "explanation"),
+    [
+        (lambda path: path.write_text("marks for year 9\n" * 50), "not a database"),
+        (lambda path: run_sql(path, "CREATE TABLE marks (n)"), "not a Turing Arena database"),
+        (from_the_future, "newer Turing Arena"),
+    ],
+)
+def test_a_file_that_we_cannot_use_is_left_untouched(tmp_path, make, explanation):
+    path = tmp_path / "other.db"
+    make(path)
+    before = path.read_bytes()
+    with pytest.raises(StoreError, match=explanation):
+        open_for_writing(path)
+    with pytest.raises(StoreError, match=explanation), snapshot(path):
+        pass
+    assert path.read_bytes() == before
+
+
+def test_reading_creates_no_database(tmp_path):
+    with pytest.raises(StoreError, match="no database at"), snapshot(tmp_path / "absent.db"):
+        pass
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_snapshot_does_not_see_later_writes(world):
+    world.open_room()
+    with snapshot(world.path) as connection:
+        world.open_room()
+        assert len(queries.rooms(connection)) == 1
+
+
+def test_a_path_may_hold_anything_and_a_url_must_be_sqlite(tmp_path):
+    path = tmp_path / "100% é?#.db"
+    open_for_writing(database_path(f"sqlite:///{path}")).close()
+    assert path.exists()
+    with pytest.raises(StoreError, match="SQLite file"):
+        database_path("mysql://localhost/arena")

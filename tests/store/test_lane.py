@@ -1,0 +1,52 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from arena.store import changes, queries
+from arena.store.database import open_for_writing
+from arena.store.errors import StoreError
+from arena.store.lane import Lane
+from arena.store.tables import SettingRow
+
+
+def setting(name, value="x"):
+    return changes.add(SettingRow(name=name, value=value))
+
+
+class CrowdedLane(Lane):
+    """Lets three writes queue up before it commits any."""
+
+    def __init__(self, path):
+        super().__init__(open_for_writing(path), self._count)
+        self.trips = 0
+
+    def _count(self, work):
+        self.trips += 1
+        return work()
+
+    def commit_together(self, *writes):
+        with ThreadPoolExecutor(len(writes)) as pool, self._turn:
+            results = [pool.submit(self.commit, write) for write in writes]
+            while len(self._queued) < len(writes):
+                pass
+        return [result.exception() for result in results]
+
+
+@pytest.fixture
+def lane(tmp_path):
+    with closing(CrowdedLane(tmp_path / "arena.db")) as made:
+        yield made
+
+
+def test_writes_that_queue_up_share_one_commit(lane):
+    assert lane.commit_together([setting("a")], [setting("b")], [setting("c")]) == [None] * 3
+    assert lane.trips == 1
+    assert lane.read(queries.settings).keys() == {"a", "b", "c"}
+
+
+@pytest.mark.parametrize("fault", [setting("b"), setting("bad", "\ud800")])
+def test_a_faulty_write_fails_alone_and_whole(lane, fault):
+    errors = lane.commit_together([setting("a")], [setting("b"), fault], [setting("c")])
+    assert [type(error) for error in errors] == [type(None), StoreError, type(None)]
+    assert lane.read(queries.settings).keys() == {"a", "c"}
