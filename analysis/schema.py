@@ -36,6 +36,10 @@ TABLES: Mapping[str, tuple[Column, ...]] = {
         Column("reason", "string", "The judge's reason, as typed."),
         Column("excluded", "boolean", "Whether reports leave this row out of the rates."),
         Column("exclusion_reason", "string", "Why it is excluded: interrupted or witness_silent."),
+        Column(
+            "wait_ms", "integer", "Milliseconds that the judge waited, once ready, for this game."
+        ),
+        Column("conversation", "string", "The judge's conversation with this witness: A or B."),
     ),
     "messages": (
         _GAME_ID,
@@ -68,6 +72,7 @@ TABLES: Mapping[str, tuple[Column, ...]] = {
         Column("witness_fault", "string", "What went wrong, if anything: left or bot_failed."),
         Column("bot_version", "string", "The bot's version; missing for people."),
         Column("bot_hash", "string", "SHA-256 of the bot's script or prompt, if it has one."),
+        Column("chat_ms", "integer", "Milliseconds that the chat lasted; missing while it runs."),
     ),
     "players": (
         Column("player_id", "string", "The player."),

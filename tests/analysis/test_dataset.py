@@ -10,11 +10,12 @@ from analysis import AnalysisError, write_dataset
 
 HEADERS = {
     "verdicts": "game_id,room,mode,format,judge_id,judge_game_number,witness,witness_kind,"
-    "witness_id,judged_human,correct,confidence,reason,excluded,exclusion_reason",
+    "witness_id,judged_human,correct,confidence,reason,excluded,exclusion_reason,wait_ms,"
+    "conversation",
     "messages": "game_id,conversation,n,sender_id,sender_role,sender_kind,text,shown_text,at_ms,"
     "flagged,trace",
     "games": "game_id,room,mode,format,round,witness,ending,started_at,interrupted,witness_fault,"
-    "bot_version,bot_hash",
+    "bot_version,bot_hash,chat_ms",
     "players": "player_id,room,name,exit",
 }
 
