@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from random import Random
 from typing import Any, ClassVar
 
+from bots import stock
 from bots.context import Context
 
 
@@ -42,6 +44,18 @@ class Bot(ABC):
     def reply(self, text: str) -> Reply:
         """Answer any text. Raises `BotError` only when no answer can be had."""
 
+    def opening(self) -> Reply:
+        """The first message, in a game that has the bot speak first. Asked again on a restart."""
+        return stock_opening("en", self.context)
+
     def replay(self, text: str, reply: Reply) -> None:
         """Catch up on a turn that was played before a restart."""
         self.reply(text)
+
+
+def stock_opening(language: stock.Language, context: Context) -> Reply:
+    openers = stock.fitting(stock.load(language).openers, context)
+    sentence = "This is a stock opening, written by a language model."
+    return Reply(
+        Random(context.seed).choice(openers), (Step("stock", sentence, {"language": language}),)
+    )

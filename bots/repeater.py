@@ -6,7 +6,7 @@ from random import Random
 from typing import ClassVar, Literal, get_args
 
 from bots import stock
-from bots.base import Bot, Reply, Step
+from bots.base import Bot, Reply, Step, stock_opening
 from bots.care import caring_reply, is_worrying
 from bots.context import Context, Line
 from bots.errors import BotError
@@ -44,6 +44,10 @@ class Repeater(Bot):
             self._worries += 1
             return caring_reply(text, self._worries, self.context, self._language)
         return self._answer(text)
+
+    def opening(self) -> Reply:
+        self._turn += 1
+        return stock_opening(self._language, self.context)
 
     @abstractmethod
     def _answer(self, text: str) -> Reply: ...

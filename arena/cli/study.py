@@ -41,10 +41,10 @@ def check(file: Path) -> None:
         raise click.ClickException(f"{file} is not a text file. Save it as UTF-8.") from error
     except (StudyError, OSError) as error:
         raise click.ClickException(f"{file}: {error}") from error
-    settings = study.model_dump(exclude={"witnesses"})
+    settings = study.model_dump(exclude={"witnesses", "pace"})
     for key, value in (settings | {"approve_lines": study.lines_need_approval}).items():
         click.echo(f"{key:<20} {value:g}" if type(value) is float else f"{key:<20} {value}")
-    total = sum(study.weights.values())
-    for name, witness in study.witnesses.items():
-        click.echo(f"{'witness':<20} {name}: {witness.weight / total:.0%} of the verdicts")
+    weights = study.bot_weights if study.format == "three-party" else study.weights
+    for name, weight in weights.items():
+        click.echo(f"{'witness':<20} {name}: {weight / sum(weights.values()):.0%} of the verdicts")
     click.echo(f"{file} is a valid study.", err=True)

@@ -21,11 +21,18 @@ class Judge:
 
 
 @dataclass(frozen=True, slots=True)
+class Waive:
+    """A judge who will give no verdict says so, and the game need not wait for one."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
 class Tick:
     """Asks for nothing but the deadlines that are due."""
 
 
-Command = Say | Judge | Tick
+Command = Say | Judge | Waive | Tick
 
 
 class Refusal(Exception):

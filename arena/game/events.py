@@ -41,10 +41,15 @@ class Judged:
 
 
 @dataclass(frozen=True, slots=True)
+class Waived:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
 class Closed:
     """Every verdict is in, or the time for them has run out."""
 
     at_ms: int
 
 
-Event = Said | ChatEnded | Judged | Closed
+Event = Said | ChatEnded | Judged | Waived | Closed

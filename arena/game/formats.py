@@ -43,6 +43,11 @@ class Format:
         return tuple(seat for seat, role in enumerate(self.seats) if role is Role.INTERROGATOR)
 
     @cached_property
+    def judged(self) -> frozenset[int]:
+        """The seats that a judge talks to: the witnesses, or both sides of a mutual game."""
+        return frozenset(side.partner for seat in self.judges for side in self.sides[seat].values())
+
+    @cached_property
     def sides(self) -> tuple[dict[str, Side], ...]:
         """For each seat, its conversations by label. Every seat's first one is its A."""
         return tuple(self._sides_of(seat) for seat in range(len(self.seats)))

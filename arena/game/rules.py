@@ -2,9 +2,9 @@
 
 from random import Random
 
-from arena.game.commands import Command, Judge, Refusal, Say, Tick
-from arena.game.events import ChatEnded, Closed, Ending, Event, Judged, Said
-from arena.game.pacing import typing_delay_ms
+from arena.game.commands import Command, Judge, Refusal, Say, Tick, Waive
+from arena.game.events import ChatEnded, Closed, Ending, Event, Judged, Said, Waived
+from arena.game.pacing.formulas import typing_delay_ms
 from arena.game.state import Game, evolve, evolve_all
 from arena.game.text import REASON_CHARS, check_text, shown_message
 
@@ -18,7 +18,9 @@ def decide(game: Game, command: Command, now: int, rng: Random) -> list[Event]:
             return due + _say(game, command, now, rng)
         case Judge():
             return due + _judge(game, command, now)
-        case Tick():
+        case Waive() if not game.is_over_for(command.seat):
+            return [*due, Waived(command.seat), *_close_if_last(game, command.seat, now)]
+        case Waive() | Tick():
             return due
 
 
@@ -68,9 +70,12 @@ def _judge(game: Game, judge: Judge, now: int) -> list[Event]:
     _check_verdict(game, judge)
     events: list[Event] = [] if game.chat_end else [ChatEnded(Ending.EARLY_VERDICT, now)]
     events.append(Judged(judge.seat, judge.id, judge.choice, judge.confidence, judge.reason, now))
-    if len(game.verdicts) + 1 == len(game.format.judges):
-        events.append(Closed(now))
-    return events
+    return events + _close_if_last(game, judge.seat, now)
+
+
+def _close_if_last(game: Game, seat: int, now: int) -> list[Event]:
+    others = (judge for judge in game.format.judges if judge != seat)
+    return [Closed(now)] if all(map(game.is_over_for, others)) else []
 
 
 def _check_verdict(game: Game, judge: Judge) -> None:
@@ -78,7 +83,7 @@ def _check_verdict(game: Game, judge: Judge) -> None:
         raise Refusal("not_a_judge", "Only the interrogator gives a verdict.")
     if game.verdict_of(judge.seat):
         raise Refusal("already_judged", "Your verdict is already in, and cannot be changed.")
-    if game.closed:
+    if game.is_over_for(judge.seat):
         raise Refusal("too_late", "The time for a verdict has run out.")
     if not (game.chat_end or game.format.early_verdict):
         raise Refusal("too_early", "In this game the verdict comes after the chat has ended.")

@@ -32,14 +32,14 @@ class Standing:
     exit: Exit | None = None
 
 
-def phase_of(standing: Standing, game: Game | None, *, revealed: bool) -> Phase:
+def phase_of(standing: Standing, game: Game | None, seat: int, *, revealed: bool) -> Phase:
     if standing.exit:
         return Phase.DONE
     if standing.waiting_since_ms is not None:
         return Phase.WAITING
     if game is None:
         return Phase.IDLE
-    if game.closed:
+    if game.is_over_for(seat):
         return Phase.REVEAL if revealed else Phase.HELD
     return Phase.VERDICT if game.chat_end else Phase.CHAT
 
@@ -49,7 +49,7 @@ def has_completed(study: Study, games_finished: int) -> bool:
 
 
 def is_revealed(study: Study, *, by_host: bool, player_finished: bool) -> bool:
-    """Whether a player may know the answer to one of their closed games."""
+    """Whether a player may know the answer to a game that is over for them."""
     return {
         "verdict": True,
         "host": by_host,

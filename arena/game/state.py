@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Self
 
-from arena.game.events import ChatEnded, Closed, Event, Judged, Said
+from arena.game.events import ChatEnded, Closed, Event, Judged, Said, Waived
 from arena.game.formats import FORMATS, Format
 from arena.study.model import Study, milliseconds
 
@@ -19,6 +19,7 @@ class Game:
     transcripts: tuple[tuple[Said, ...], ...]
     chat_end: ChatEnded | None = None
     verdicts: tuple[Judged, ...] = ()
+    waived: tuple[int, ...] = ()
     closed: bool = False
 
     @classmethod
@@ -44,6 +45,10 @@ class Game:
     def verdict_of(self, seat: int) -> Judged | None:
         return next((verdict for verdict in self.verdicts if verdict.seat == seat), None)
 
+    def is_over_for(self, seat: int) -> bool:
+        """A judge never waits for the other's verdict, since only a person would take time."""
+        return self.closed or seat in self.waived or self.verdict_of(seat) is not None
+
 
 def evolve(game: Game, event: Event) -> Game:
     match event:
@@ -55,6 +60,8 @@ def evolve(game: Game, event: Event) -> Game:
             return replace(game, chat_end=event)
         case Judged():
             return replace(game, verdicts=(*game.verdicts, event))
+        case Waived():
+            return replace(game, waived=(*game.waived, event.seat))
         case Closed():
             return replace(game, closed=True)
 

@@ -4,14 +4,13 @@ import re
 import unicodedata
 
 from arena.game.commands import Refusal
+from arena.game.typography import plain
 
 REASON_CHARS = 2000
 
 # No database stores a lone surrogate, and some refuse NUL.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_SPACING = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _NO_INK = {"Zs", "Cf", "Mn", "Me"}
-_BLANK_GLYPHS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 def is_storable(text: str) -> bool:
@@ -28,10 +27,9 @@ def check_text(text: str, what: str, limit: int) -> None:
 
 
 def shown_message(text: str, limit: int) -> str:
-    """What the partner sees: one line, since only people press Enter or pad with spaces."""
     check_text(text, "message", limit)
-    shown = _SPACING.sub(" ", text).strip()
-    if all(unicodedata.category(char) in _NO_INK or char in _BLANK_GLYPHS for char in shown):
+    shown = plain(text)
+    if all(unicodedata.category(char) in _NO_INK for char in shown):
         raise Refusal("blank", "The message is blank. Type something first.")
     return shown
 

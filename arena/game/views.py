@@ -58,7 +58,7 @@ def view(situation: Situation, previous: View | None = None) -> View:
     standing, game, seat = situation.standing, situation.game, situation.seat
     reveal = next((each for each in situation.revealed if each.game == standing.game), None)
     results = situation.revealed if reveal else ()
-    phase = phase_of(standing, game, revealed=reveal is not None)
+    phase = phase_of(standing, game, seat, revealed=reveal is not None)
     if game is None or phase not in _AT_TABLE:
         ends_at_ms = situation.wait_ends_ms
         return View(
@@ -70,7 +70,7 @@ def view(situation: Situation, previous: View | None = None) -> View:
         phase=phase,
         role=game.format.seats[seat],
         game=game.id,
-        ends_at_ms=None if game.closed else game.deadline_ms,
+        ends_at_ms=None if game.is_over_for(seat) else game.deadline_ms,
         conversations=tuple(
             _conversation(game, seat, label, offsets.get(label, 0))
             for label in game.format.sides[seat]

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import bots
+from arena.live.listener import Listener
 from arena.live.memory import RoomMemory
 from arena.live.permissions import RoomAccess
 from arena.live.services import Services
@@ -31,6 +32,7 @@ class BotBench:
     def __init__(self, stored: StoredRoom, study: Study, services: Services) -> None:
         code = stored.row.code
         self.memory = RoomMemory(code, study, services)
+        self.listener = Listener(stored, study)
         self._study = study
         self._services = services
         self._access = RoomAccess(services.permissions, stored.files)

@@ -1,22 +1,29 @@
 """A bot is a player: it reads its seat's view, and submits what a browser would."""
 
-import json
 from collections.abc import Sequence
+from functools import cached_property
+from math import inf
 from random import Random
 
 import bots
-from arena.game.commands import Refusal, Say
-from arena.game.pacing import reply_delay_ms
-from arena.game.standing import Standing
-from arena.game.text import fit
-from arena.game.views import Conversation, Message, Situation, View, view
+from arena.game.commands import Refusal, Say, Waive
+from arena.game.formats import Role
+from arena.game.pacing.formulas import jones_bergen_seconds
+from arena.game.pacing.rhythm import Rhythm
+from arena.game.standing import Phase, Standing
+from arena.game.state import Game
+from arena.game.views import Situation, View, view
 from arena.live.bot_bench import BotBench
+from arena.live.bot_mind import BotMind, type_out
 from arena.live.services import log
 from arena.live.table import Table
 from arena.store import changes
 from arena.store.tables import MessageRow, SeatRow
 
 BOT_FAILED = "bot_failed"
+THINK_AFTER_MS = 20
+"""Lets the judge's acknowledgement out first, which a bot's thinking would hold up."""
+RECHECK_MS = 500
 
 
 class BotPlayer:
@@ -24,44 +31,74 @@ class BotPlayer:
         self, table: Table, seat: SeatRow, bench: BotBench, messages: Sequence[MessageRow]
     ) -> None:
         """`messages` are those of the game so far, if it began before a restart."""
-        self._table = table
-        self._seat = seat
-        self._bench = bench
-        self._bot: bots.Bot | None = None
-        self._past_replies = [_restore_reply(each) for each in messages if each.seat == seat.seat]
+        self._table, self._seat, self._bench = table, seat, bench
+        self._study, self._later = table.game.study, table.services.later
+        side = table.game.format.sides[seat.seat]["A"]
+        self._speaks_first = table.game.format.conversations[side.conversation][0] == seat.seat
+        self._mind = BotMind(
+            lambda: bench.make(seat, table.cast[side.partner].player),
+            [message for message in messages if message.seat == seat.seat],
+        )
         self._last_view: View | None = None
-        self._heard: list[Message] = []
+        self._heard: list[str | None] = [None] if self._speaks_first else []
+        self._heard_at_ms = table.game.started_ms
+        self._answering = 0
 
-    def look(self) -> None:
-        game = self._table.game
-        seen = view(Situation(Standing(game.id), game, self._seat.seat), self._last_view)
+    def look(self, _before: Game) -> None:
+        game, seat = self._table.game, self._seat.seat
+        seen = view(Situation(Standing(game.id), game, seat), self._last_view)
         self._last_view = seen
-        conversation = seen.conversations[0]
-        self._heard += [message for message in conversation.fresh if not message.mine]
-        if conversation.my_turn and conversation.fresh and not self._seat.fault:
-            self._table.services.later(0, lambda: self._think(conversation))
+        (conversation,) = seen.conversations
+        for message in conversation.fresh:
+            if not message.mine:
+                self._heard.append(message.text)
+                self._heard_at_ms = message.at_ms
+        if conversation.my_turn and self._answering < len(self._heard) and not self._seat.fault:
+            self._answering = len(self._heard)
+            self._later(0 if self._study.pacing == "none" else THINK_AFTER_MS, self._think)
+        if seen.phase is Phase.VERDICT and seen.role is Role.INTERROGATOR:
+            self._later(0, lambda: self._table.submit(Waive(seat)))
 
-    def _think(self, conversation: Conversation) -> None:
-        study, heard = self._table.game.study, self._heard[-1]
+    @cached_property
+    def _rhythm(self) -> Rhythm:
+        crowd, seat = self._bench.listener.crowd(self._table.clock.now()), self._seat
+        return Rhythm(crowd, seat.name, seat.bot_seed or 0, speaks_first=self._speaks_first)
+
+    def _think(self) -> None:
+        english = self._study.witnesses[self._seat.name].options.get("language", "en") == "en"
         try:
-            reply = self._resumed_bot().reply(heard.text)
-            text, trace = fit(reply.text, study.message_chars), _storable_trace(reply)
+            reply = self._mind.answer(self._heard)
+            limit = self._study.message_chars
+            text, trace = type_out(reply, self._rhythm.style, limit, english=english)
         except Exception as error:
             self._fail(error)
             return
-        say = Say(self._seat.seat, f"m{conversation.length}", conversation.label, text)
-        # Seeded, so that a reply is due at the same moment after a restart. Thinking counts.
-        rng = Random(f"{self._seat.bot_seed} {conversation.length}")
-        due_ms = heard.at_ms + reply_delay_ms(study.pacing, heard.text, text, rng)
-        self._table.services.later(due_ms - self._table.clock.now(), lambda: self._send(say, trace))
+        self._send_when_due(Say(self._seat.seat, f"m{len(self._heard)}", "A", text), trace)
 
-    def _resumed_bot(self) -> bots.Bot:
-        if self._bot is None:
-            partner = self._table.game.format.sides[self._seat.seat]["A"].partner
-            self._bot = self._bench.make(self._seat, self._table.cast[partner].player)
-            for heard, reply in zip(self._heard, self._past_replies, strict=False):
-                self._bot.replay(heard.text, reply)
-        return self._bot
+    def _send_when_due(self, say: Say, trace: changes.Trace) -> None:
+        """The delay runs from the message that was heard, so thinking counts toward it."""
+        if self._table.game.chat_end:
+            return
+        waited_ms = self._table.clock.now() - self._heard_at_ms
+        left_ms = 1000 * self._delay_seconds(len(say.text)) - waited_ms
+        if left_ms < 1:
+            self._send(say, trace)
+        elif left_ms < inf:
+            # The delay can shrink meanwhile, as the room hears its first people.
+            step_ms = min(round(left_ms), max(RECHECK_MS, waited_ms // 2))
+            self._later(step_ms, lambda: self._send_when_due(say, trace))
+
+    def _delay_seconds(self, chars: int) -> float:
+        turn, heard_chars = len(self._heard) - 1, len(self._heard[-1] or "")
+        match self._study.pacing:
+            case "none":
+                return 0
+            case "jones-bergen":
+                rng = Random(f"{self._seat.bot_seed} turn {turn}")
+                return jones_bergen_seconds(heard_chars, chars, rng)
+            case "human":
+                crowd = self._bench.listener.crowd(self._table.clock.now())
+                return self._rhythm.seconds(turn, heard_chars, chars, crowd)
 
     def _send(self, say: Say, trace: changes.Trace) -> None:
         try:
@@ -72,21 +109,9 @@ class BotPlayer:
 
     def _fail(self, error: Exception) -> None:
         """To the interrogator, this is a person who has stopped answering."""
-        seat, services = self._seat, self._table.services
+        seat = self._seat
         # Any other exception's text might quote the chat, which is never logged.
         cause = error if isinstance(error, bots.BotError | Refusal) else type(error).__name__
         log.warning("The witness %s fell silent in game %s: %s", seat.name, seat.game_id, cause)
         fault = changes.set_fault(seat.game_id, seat.seat, BOT_FAILED)
-        services.later(0, lambda: services.lane.commit([fault]))
-
-
-def _storable_trace(reply: bots.Reply) -> changes.Trace:
-    steps = [
-        {"kind": each.kind, "text": each.text, "data": dict(each.data)} for each in reply.trace
-    ]
-    trace: changes.Trace = json.loads(json.dumps(steps, default=str, allow_nan=False))
-    return trace
-
-
-def _restore_reply(message: MessageRow) -> bots.Reply:
-    return bots.Reply(message.text, [bots.Step(**step) for step in message.trace or ()])
+        self._later(0, lambda: self._table.services.lane.commit([fault]))

@@ -10,15 +10,16 @@ from arena.store import changes
 
 
 def reveal(room: Room) -> int:
-    """Shows the answers of the games that have closed, and returns how many there were."""
+    """Shows each player the answers to their finished games. Returns how many players that is."""
     if room.study.reveal == "never":
         raise Refusal("no_reveal", "This study never shows the answers.")
-    games = set(room.held)
-    room.services.lane.commit([changes.reveal(game_id) for game_id in games])
-    room.held -= games
-    for player in tuple(room.players.values()):
+    held = {player: dict(player.held) for player in room.players.values() if player.held}
+    seats = (seat for games in held.values() for seat in games.items())
+    room.services.lane.commit([changes.reveal(*seat) for seat in seats])
+    for player, games in held.items():
+        player.held = {game: seat for game, seat in player.held.items() if game not in games}
         room.show(player)
-    return len(games)
+    return len(held)
 
 
 def summary(room: Room) -> dict[str, Any]:
@@ -41,7 +42,7 @@ def summary(room: Room) -> dict[str, Any]:
         "state": "chat" if chatting else "verdict" if games else "open",
         "round": room.round,
         "ends_in_ms": None if deadline is None else max(0, deadline - room.clock.now()),
-        "answers_held": bool(room.held),
+        "answers_held": any(player.held for player in room.players.values()),
         "approves_lines": room.bots.memory.in_use and room.study.lines_need_approval,
         "problem": room.bots.problem,
         "counts": {

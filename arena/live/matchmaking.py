@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from arena.game.commands import Refusal
+from arena.game.matching.candidate import Candidate
 from arena.game.matching.queue import deal_practice, deal_queue
 from arena.game.matching.rounds import deal_round
-from arena.live.player import Player
 from arena.live.room import Mode, Room
 from arena.live.seating import begin_games
 from arena.live.services import log
@@ -19,9 +19,8 @@ def start_round(room: Room) -> int:
     if room.bots.problem:
         raise Refusal("bots_unavailable", room.bots.problem)
     with _claim_waiting(room) as ready:
-        candidates = [player.as_candidate for player in ready]
-        casts = deal_round(candidates, room.study.weights, room.services.rng)
-        begin_games(room, casts, room.round + 1)
+        casts = deal_round(ready, room.study, room.services.rng)
+        room.round_began_ms = begin_games(room, casts, room.round + 1)
         room.round += 1
     return sum(occupant.player is not None for cast in casts for occupant in cast)
 
@@ -38,16 +37,17 @@ def _match_queue(room: Room) -> None:
         return
     deal = deal_practice if room.mode is Mode.PRACTICE else deal_queue
     with _claim_waiting(room) as waiting:
-        if casts := deal([player.id for player in waiting], room.study.weights, room.services.rng):
+        if casts := deal(waiting, room.study, room.services.rng):
             begin_games(room, casts)
 
 
 @contextmanager
-def _claim_waiting(room: Room) -> Iterator[list[Player]]:
+def _claim_waiting(room: Room) -> Iterator[list[Candidate]]:
     """Those who are ready and connected, earliest first. None can leave or time out meanwhile."""
     with room.matching_lock, ExitStack() as locks:
         present = [player for player in room.waiting.values() if player.feed.connected]
         for player in present:
             locks.enter_context(player.lock)
         still_here = [one for one in present if one.id in room.waiting and one.feed.connected]
-        yield sorted(still_here, key=lambda player: player.standing.waiting_since_ms or 0)
+        still_here.sort(key=lambda player: player.standing.waiting_since_ms or 0)
+        yield [player.as_candidate(room.round_began_ms) for player in still_here]

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Set
 
 import bots
-from arena.game.formats import FORMATS, Role
+from arena.game.formats import FORMATS
 from arena.live.services import Services
 from arena.store import changes, lines
 from arena.store.lines import StoredLine
@@ -57,5 +57,5 @@ class RoomMemory:
         self.lines += [self._for_bots(line) for line in kept]
 
     def _for_bots(self, line: StoredLine) -> bots.Line:
-        by_witness = FORMATS[self._study.format].seats[line.seat] is Role.WITNESS
-        return bots.Line(line.id, line.text, line.author, line.previous if by_witness else None)
+        judged = line.seat in FORMATS[self._study.format].judged
+        return bots.Line(line.id, line.text, line.author, line.previous if judged else None)

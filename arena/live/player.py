@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from arena.game.cast import Outcome
-from arena.game.matching.rounds import Candidate
+from arena.game.matching.candidate import Candidate
 from arena.game.standing import Standing
 from arena.game.throttle import Throttle
 from arena.live.feed import Feed
@@ -25,7 +25,9 @@ class Player:
     table: Table | None = None
     """The game that `standing` names."""
     outcomes: list[Outcome] = field(default_factory=list)
-    """Of all closed games, whether or not the player may know them yet."""
+    """Of all finished games, whether or not the player may know them yet."""
+    held: dict[str, int] = field(default_factory=dict)
+    """The player's seat in each of those games that the host has not revealed."""
     lock: AbstractContextManager[object] = field(default_factory=threading.Lock)
     cancel_wait: Cancel = lambda: None
 
@@ -33,8 +35,8 @@ class Player:
     def seat(self) -> int:
         return [each.player for each in self.table.cast].index(self.id) if self.table else 0
 
-    @property
-    def as_candidate(self) -> Candidate:
+    def as_candidate(self, last_round_ms: int) -> Candidate:
         partners = (each.player for past in self.outcomes for each in past.partners.values())
         roles = tuple(past.role for past in self.outcomes)
-        return Candidate(self.id, roles, frozenset(filter(None, partners)))
+        sat_out = (self.standing.waiting_since_ms or 0) <= last_round_ms
+        return Candidate(self.id, roles, frozenset(filter(None, partners)), sat_out)

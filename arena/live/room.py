@@ -41,6 +41,9 @@ class Room:
         self.clock = RoomClock(services, self.code, stored.latest_ms, self._has_deadlines)
         self.bots = BotBench(stored, self.study, services)
         self.round = max((game.row.round or 0 for game in stored.games), default=0)
+        self.round_began_ms = max(
+            (x.row.started_ms for x in stored.games if x.row.round), default=-1
+        )
         self.players: dict[str, Player] = {}
         self.by_token_hash: dict[str, Player] = {}
         self.by_external_id: dict[str, Player] = {}
@@ -49,8 +52,6 @@ class Room:
         self.waiting: dict[str, Player] = {}
         self.tables: dict[str, Table] = {}
         """The games that are not closed."""
-        self.held: set[str] = set()
-        """The closed games that the host has not revealed."""
         self.matching_lock = threading.Lock()
         self.identity_lock = threading.Lock()
         self._first_seq = first_seq
@@ -88,7 +89,7 @@ class Room:
     def phase(self, player: Player) -> Phase:
         revealed = any(each.game == player.standing.game for each in self._revealed(player))
         game = player.table.game if player.table else None
-        return phase_of(self._standing(player), game, revealed=revealed)
+        return phase_of(self._standing(player), game, player.seat, revealed=revealed)
 
     def has_completed(self, player: Player) -> bool:
         return has_completed(self.study, len(player.outcomes))
@@ -104,7 +105,9 @@ class Room:
         return tuple(
             each
             for each in player.outcomes
-            if is_revealed(self.study, by_host=each.game not in self.held, player_finished=finished)
+            if is_revealed(
+                self.study, by_host=each.game not in player.held, player_finished=finished
+            )
         )
 
     def _has_deadlines(self) -> bool:

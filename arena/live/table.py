@@ -19,15 +19,17 @@ class Table:
         self.cast = cast
         self.clock = clock
         self.services = services
-        self._watchers: list[Callable[[], None]] = []
+        self._watchers: list[Callable[[Game], None]] = []
         self._turn = threading.Lock()
         self._cancel_tick: Cancel = lambda: None
 
-    def open(self, *watchers: Callable[[], None]) -> None:
-        """Starts the timer. Each watcher is called now, and after each change."""
-        self._watchers = list(watchers)
+    def watch(self, watcher: Callable[[Game], None]) -> None:
+        """It is called on opening and after each change, with the game as it was before."""
+        self._watchers.append(watcher)
+
+    def open(self) -> None:
         self._set_timer()
-        self._tell()
+        self._tell(self.game)
 
     def submit(self, command: Command, trace: changes.Trace | None = None) -> None:
         """Returns once the command is stored. `trace` is a bot's reasons for its message."""
@@ -37,13 +39,13 @@ class Table:
             if events:
                 self.services.lane.commit([changes.record(before.id, e, trace) for e in events])
                 self.game = evolve_all(before, events)
-                self._tell()
+                self._tell(before)
             if isinstance(command, Tick) or not all(isinstance(each, Said) for each in events):
                 self._set_timer()
 
-    def _tell(self) -> None:
+    def _tell(self, before: Game) -> None:
         for watcher in self._watchers:
-            watcher()
+            watcher(before)
         if self.game.closed:
             self._watchers = []
 

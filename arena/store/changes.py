@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Executable, insert, update
 from sqlmodel import SQLModel, col
 
-from arena.game.events import ChatEnded, Closed, Event, Judged, Said
+from arena.game.events import ChatEnded, Closed, Event, Judged, Said, Waived
 from arena.game.standing import Standing
 from arena.store.tables import (
     GameRow,
@@ -39,12 +39,14 @@ def record(game_id: str, event: Event, trace: Trace | None = None) -> Change:
             return Change(insert(VerdictRow), {"game_id": game_id, **asdict(event)})
         case ChatEnded():
             return _set_game(game_id, ending=event.ending, chat_ended_ms=event.at_ms)
+        case Waived():
+            return _set_seat(game_id, event.seat, waived=True)
         case Closed():
             return _set_game(game_id, closed_ms=event.at_ms)
 
 
-def reveal(game_id: str) -> Change:
-    return _set_game(game_id, revealed_by_host=True)
+def reveal(game_id: str, seat: int) -> Change:
+    return _set_seat(game_id, seat, revealed_by_host=True)
 
 
 def interrupt_open_games() -> Change:
@@ -65,8 +67,7 @@ def set_token(player_id: str, token_hash: str) -> Change:
 
 
 def set_fault(game_id: str, seat: int, fault: str) -> Change:
-    where = (col(SeatRow.game_id) == game_id, col(SeatRow.seat) == seat)
-    return Change(update(SeatRow).where(*where), {"fault": fault})
+    return _set_seat(game_id, seat, fault=fault)
 
 
 def set_clock(code: str, clock_ms: int) -> Change:
@@ -79,6 +80,11 @@ def set_setting(name: str, value: str) -> Change:
 
 def _set_game(game_id: str, **values: object) -> Change:
     return Change(update(GameRow).where(col(GameRow.id) == game_id), values)
+
+
+def _set_seat(game_id: str, seat: int, **values: object) -> Change:
+    where = (col(SeatRow.game_id) == game_id, col(SeatRow.seat) == seat)
+    return Change(update(SeatRow).where(*where), values)
 
 
 def _set_player(player_id: str, **values: object) -> Change:

@@ -37,7 +37,8 @@ def _verdicts(connection: Connection, room: RoomRow, study: Study) -> Iterator[R
             if judge_id is None:
                 continue
             judged[judge_id] += 1
-            witness, result = cast[subject(game, cast, seat)], outcome(game, cast, seat)
+            about, result = subject(game, cast, seat), outcome(game, cast, seat)
+            witness, sides = cast[about], game.format.sides[seat]
             verdict, exclusion = game.verdict_of(seat), _exclusion(stored, game, seat)
             partners = (each.player for each in result.partners.values())
             yield {
@@ -47,6 +48,8 @@ def _verdicts(connection: Connection, room: RoomRow, study: Study) -> Iterator[R
                 "witness": witness.name,
                 "witness_kind": witness.kind.value,
                 "witness_id": next(filter(None, partners), None),
+                "conversation": next(key for key, side in sides.items() if side.partner == about),
+                "wait_ms": stored.seats[seat].waited_ms,
                 "judged_human": result.judged_human,
                 "correct": result.correct,
                 "confidence": result.confidence,
@@ -90,7 +93,10 @@ def _messages(connection: Connection, room: RoomRow, study: Study) -> Iterator[R
 def _games(connection: Connection, room: RoomRow, study: Study) -> Iterator[Row]:
     for stored in games_of(connection, room.code, messages_of=()):
         game = stored.restore(study)
-        witness = stored.seats[subject(game, stored.cast, game.format.judges[0])]
+        judges = [seat for seat in game.format.judges if stored.seats[seat].player_id]
+        witness = stored.seats[subject(game, stored.cast, judges[0])]
+        sides = (side for judge in judges for side in game.format.sides[judge].values())
+        faults = (stored.seats[side.partner].fault for side in sides)
         yield {
             **_game_keys(stored, room, study),
             "round": stored.row.round,
@@ -98,19 +104,18 @@ def _games(connection: Connection, room: RoomRow, study: Study) -> Iterator[Row]
             "ending": stored.row.ending,
             "started_at": stored.row.started_at,
             "interrupted": stored.row.interrupted,
-            "witness_fault": witness.fault,
+            "chat_ms": game.chat_end and game.chat_end.at_ms - game.started_ms,
+            "witness_fault": next(filter(None, faults), None),
             "bot_version": witness.bot_version,
             "bot_hash": witness.bot_hash,
         }
 
 
 def _players(connection: Connection, room: RoomRow, study: Study) -> Iterator[Row]:
-    finished = Counter(
-        seat.player_id
-        for stored in games_of(connection, room.code, messages_of=())
-        if stored.row.closed_ms is not None
-        for seat in stored.seats
-    )
+    finished: Counter[str | None] = Counter()
+    for stored in games_of(connection, room.code, messages_of=()):
+        game = stored.restore(study)
+        finished.update(each.player_id for each in stored.seats if game.is_over_for(each.seat))
     for player in players_of(connection, room.code):
         # Someone who closes the tab after their last game has completed all the same.
         completed = Exit.COMPLETED.value if has_completed(study, finished[player.id]) else None

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from sqlmodel import Session, col, select
 
 from arena.game.cast import Cast, Occupant
-from arena.game.events import ChatEnded, Closed, Ending, Event, Judged, Said
+from arena.game.events import ChatEnded, Closed, Ending, Event, Judged, Said, Waived
 from arena.game.state import Game, evolve_all
 from arena.store.tables import GameRow, MessageRow, SeatRow, VerdictRow
 from arena.study.model import Study
@@ -42,6 +42,7 @@ class StoredGame:
         if row.ending and row.chat_ended_ms is not None:
             events.append(ChatEnded(Ending(row.ending), row.chat_ended_ms))
         events += [Judged(**_values(each, Judged)) for each in self.verdicts]
+        events += [Waived(each.seat) for each in self.seats if each.waived]
         if row.closed_ms is not None:
             events.append(Closed(row.closed_ms))
         return evolve_all(Game.begin(row.id, study, row.started_ms), events)

@@ -6,6 +6,7 @@ from sqlalchemy import Connection, func
 from sqlmodel import Session, col, select
 
 from arena.store.games import StoredGame, games_of
+from arena.store.pace import latest_games
 from arena.store.tables import (
     GameRow,
     MessageRow,
@@ -26,6 +27,8 @@ class StoredRoom:
     players: list[PlayerRow] = field(default_factory=list)
     games: list[StoredGame] = field(default_factory=list)
     tokens_spent: dict[str, int] = field(default_factory=dict)
+    latest_games: list[StoredGame] = field(default_factory=list)
+    """Those from which the pace is learned. Most other games come without their messages."""
 
     @property
     def latest_ms(self) -> int:
@@ -65,8 +68,9 @@ def whole_room(connection: Connection, code: str) -> StoredRoom:
         spent = dict(session.exec(spending).all())
     players = players_of(connection, code)
     on_screen = {player.game_id for player in players if player.game_id}
-    games = list(games_of(connection, code, messages_of=on_screen))
-    return StoredRoom(row, files, players, games, spent)
+    latest = latest_games(connection, code)
+    games = list(games_of(connection, code, messages_of=on_screen | latest))
+    return StoredRoom(row, files, players, games, spent, [x for x in games if x.row.id in latest])
 
 
 def was_stored(

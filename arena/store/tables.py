@@ -61,7 +61,6 @@ class GameRow(SQLModel, table=True):
     ending: str | None = None
     chat_ended_ms: int | None = Field(default=None, sa_type=BigInteger)
     closed_ms: int | None = Field(default=None, sa_type=BigInteger, index=True)
-    revealed_by_host: bool = False
     interrupted: bool = False
 
 
@@ -72,6 +71,9 @@ class SeatRow(SQLModel, table=True):
     seat: int = Field(primary_key=True)
     name: str
     player_id: str | None = Field(default=None, foreign_key="player.id")
+    waited_ms: int | None = Field(default=None, sa_type=BigInteger)
+    waived: bool = False
+    revealed_by_host: bool = False
     fault: str | None = None
     bot_seed: int | None = Field(default=None, sa_type=BigInteger)
     bot_version: str | None = None

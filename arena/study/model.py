@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from arena.study.pace import Pace
+
 HUMAN = "human"
 WITNESS_NAME_CHARS = 60
 
@@ -32,9 +34,9 @@ class Study(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True, extra="forbid", allow_inf_nan=False)
 
     title: str = Field(default="Turing Arena", max_length=200)
-    format: Literal["two-party"] = "two-party"
+    format: Literal["two-party", "three-party", "mutual"] = "two-party"
     matching: Literal["rounds", "queue"] = "rounds"
-    pacing: Literal["jones-bergen", "none"] = "jones-bergen"
+    pacing: Literal["human", "jones-bergen", "none"] = "human"
     reveal: Literal["host", "verdict", "end", "never"] = "host"
     chat_seconds: Seconds = 180
     verdict_seconds: Seconds = 60
@@ -46,11 +48,20 @@ class Study(BaseModel):
     players_per_room: int = Field(default=10_000, ge=1, le=1_000_000)
     approve_lines: bool | None = None
     witnesses: dict[str, Witness] = Field(default_factory=_default_witnesses)
+    pace: Pace | None = None
 
     @property
     def weights(self) -> dict[str, float]:
         """The witnesses that can be dealt."""
         return {name: each.weight for name, each in self.witnesses.items() if each.weight > 0}
+
+    @property
+    def bot_weights(self) -> dict[str, float]:
+        return {name: weight for name, weight in self.weights.items() if name != HUMAN}
+
+    @property
+    def human_share(self) -> float:
+        return self.weights.get(HUMAN, 0) / sum(self.weights.values())
 
     @property
     def bots(self) -> dict[str, Witness]:
@@ -62,9 +73,19 @@ class Study(BaseModel):
         return self.matching == "rounds" if self.approve_lines is None else self.approve_lines
 
     @model_validator(mode="after")
+    def _check_pace(self) -> Self:
+        if self.pace and self.pacing != "human":
+            raise ValueError('A frozen [pace] needs pacing = "human". Change one or the other.')
+        return self
+
+    @model_validator(mode="after")
     def _check_witnesses(self) -> Self:
         if not self.weights:
             raise ValueError("At least one witness needs a weight above 0.")
+        if self.format == "three-party" and not self.bot_weights:
+            raise ValueError(
+                "Every three-party game has a bot. Add one, such as [witnesses.eliza]."
+            )
         for name in self.bots:
             _check_bot_name(name)
         person = self.witnesses.get(HUMAN)

@@ -55,7 +55,7 @@ def start_round(code: str) -> ResponseReturnValue:
 
 @routes.post("/<code>/reveal")
 def reveal(code: str) -> ResponseReturnValue:
-    return {"games": hosting.reveal(site().rooms.get(code))}
+    return {"players": hosting.reveal(site().rooms.get(code))}
 
 
 @routes.get("/<code>/lines")

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bots.base import Bot, Reply
+from bots.base import Bot, Reply, stock_opening
 from bots.context import Context
 from bots.eliza import explain
 from bots.eliza.classic.engine import ClassicEngine
@@ -13,6 +13,14 @@ from bots.eliza.library import load
 from bots.eliza.rules import Sentence
 from bots.eliza.trace import Trace
 from bots.eliza.turn import Turn
+from bots.stock import Language
+
+_LANGUAGES: dict[str, Language] = {
+    "therapist": "en",
+    "smalltalk": "en",
+    "german": "de",
+    "spanish": "es",
+}
 
 
 class Eliza(Bot):
@@ -21,6 +29,7 @@ class Eliza(Bot):
     def __init__(self, context: Context | None = None, *, script: str = "therapist") -> None:
         super().__init__(context)
         parsed, self.fingerprint, spellings = load(str(script), self.context.access)
+        self._language = _LANGUAGES.get(script)
         in_game = self.context.in_game
         self._disguise = Disguise(self.context.max_chars, spellings) if in_game else None
         self._engine: ClassicEngine | KeyedEngine
@@ -45,6 +54,12 @@ class Eliza(Bot):
             why = "This is a quit word, so the script says its farewell"
             return Reply(farewell.text, [explain.step("quit", why, farewell.template.place)])
         return Reply(self._engine.answer(text, turn).text, Trace(turn.notes))
+
+    def opening(self) -> Reply:
+        """Never the greeting, which would be the same in every game."""
+        if self._language:
+            return stock_opening(self._language, self.context)
+        return self.reply("hello")
 
     def replay(self, text: str, reply: Reply) -> None:
         if isinstance(self._engine, KeyedEngine):

@@ -72,6 +72,11 @@ class Llm(Bot):
         self.replay(text, reply)
         return reply
 
+    def opening(self) -> Reply:
+        reply = super().opening()
+        self.replay("", reply)
+        return reply
+
     def replay(self, text: str, reply: Reply) -> None:
         self._history += [_from_partner(text), {"role": "assistant", "content": reply.text}]
         del self._history[: -2 * REMEMBERED_TURNS]

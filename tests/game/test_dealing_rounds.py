@@ -5,8 +5,10 @@ from random import Random
 import pytest
 
 from arena.game.formats import Role
+from arena.game.matching.candidate import Candidate
 from arena.game.matching.pairing import pair_strangers
-from arena.game.matching.rounds import Candidate, deal_round
+from arena.game.matching.rounds import deal_round
+from arena.study.model import Study, Witness
 from tests.support.refusals import refused
 
 CLASSROOM = {"human": 2, "eliza": 1, "echo": 1}
@@ -16,10 +18,11 @@ PEOPLE = {"human": 1}
 def lesson(heads, rounds, weights, seed):
     """The casts of each round."""
     rng, roles, met = Random(seed), defaultdict(tuple), defaultdict(frozenset)
+    study = Study(witnesses={name: Witness(weight=each) for name, each in weights.items()})
     dealt = []
     for _ in range(rounds):
         ready = [Candidate(f"p{n}", roles[f"p{n}"], met[f"p{n}"]) for n in range(heads)]
-        dealt.append(deal_round(ready, weights, rng))
+        dealt.append(deal_round(ready, study, rng))
         for judge, witness in dealt[-1]:
             roles[judge.player] += (Role.INTERROGATOR,)
             if witness.player:

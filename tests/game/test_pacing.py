@@ -3,7 +3,7 @@ from statistics import mean, stdev
 
 import pytest
 
-from arena.game.pacing import reply_delay_ms, typing_delay_ms
+from arena.game.pacing.formulas import jones_bergen_seconds, typing_delay_ms
 
 
 def test_the_typing_indicator_starts_after_two_to_five_seconds():
@@ -15,10 +15,6 @@ def test_the_typing_indicator_starts_after_two_to_five_seconds():
 
 def test_jones_bergen_has_the_mean_and_spread_of_the_papers_formula():
     rng = Random(1)
-    delays = [reply_delay_ms("jones-bergen", "x" * 100, "y" * 20, rng) / 1000 for _ in range(9000)]
+    delays = [jones_bergen_seconds(100, 20, rng) for _ in range(9000)]
     assert mean(delays) == pytest.approx(1 + 0.3 * 20 + 0.03 * 100 + 2.5 * 0.25, abs=0.03)
     assert stdev(delays) == pytest.approx((0.6**2 + 0.3**2 + 2.5 * 0.25**2) ** 0.5, abs=0.03)
-
-
-def test_without_pacing_there_is_no_delay():
-    assert reply_delay_ms("none", "x" * 100, "y" * 20, Random(1)) == 0

@@ -46,11 +46,11 @@ def test_a_long_reply_is_cut_at_a_word_and_its_trace_is_stored_but_not_shown(wor
     trace = [Step("flag", "It named itself.", {"word": "bot"})]
     monkeypatch.setattr(Echo, "reply", lambda *_: Reply("one two three four", trace))
     _, (judge,) = world.playing(1, ECHO, message_chars=15)
-    assert judge.say("hi").texts == ["hi", "one two three"]
+    assert judge.say("hi").words == ["hi", "one two three"]
     assert "named itself" not in str(judge.frames)
     question, answer = world.table("messages")
     assert (question["trace"], question["flagged"], answer["flagged"]) == (None, False, True)
-    assert answer["trace"] == [{"kind": "flag", "text": trace[0].text, "data": {"word": "bot"}}]
+    assert answer["trace"][0] == {"kind": "flag", "text": trace[0].text, "data": {"word": "bot"}}
 
 
 def test_a_reply_that_outlasts_the_clock_is_not_a_fault(world):
@@ -91,7 +91,7 @@ def test_a_room_keeps_the_script_that_it_began_with_and_records_its_hash(world, 
     world.crash_and_restart()
     (judge,) = world.gather(room, 1)
     world.start_round(room)
-    assert judge.say("hello").texts[1].startswith("marmalade")
+    assert judge.say("hello").words[1] == "marmalade"
     (game,) = world.table("games")
     assert (game["bot_hash"], game["bot_version"]) == (sha256(SCRIPT.encode()).hexdigest(), "1")
 

@@ -17,7 +17,7 @@ def replies_to_a_newcomer(world, room):
     world.start_round(room)
     for number in range(20):
         judge.say(f"question number {number}")
-    return set(judge.texts[1::2])
+    return set(judge.words[1::2])
 
 
 def test_by_default_nobodys_words_reach_another_game(world):
@@ -40,7 +40,9 @@ def test_in_rounds_a_line_needs_the_hosts_approval_which_lasts_through_a_restart
     assert replies_to_a_newcomer(world, room) & {KIND, UNKIND} == {KIND}
     assert world.rooms.get(room.code).bots.memory.undecided() == []
 
-    (echoed,) = [row for row in world.table("messages") if row["text"] == KIND and row["trace"]]
+    (echoed,) = [
+        row for row in world.table("messages") if KIND in row["text"].lower() and row["trace"]
+    ]
     assert author.id in [step["data"].get("author") for step in echoed["trace"]]
 
 
@@ -66,4 +68,4 @@ def test_recall_learns_from_a_human_witness(world):
             taught = judge.judge()
         elif taught:
             break
-    assert people[0].say("Which quokka is tallest?").texts[1] == answer
+    assert people[0].say("Which quokka is tallest?").words[1] == answer

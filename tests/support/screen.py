@@ -3,16 +3,19 @@ class Screen:
 
     def __init__(self):
         self.frames = []
-        self.messages = []
+        self.chats = {}
 
     def receive(self, frame):
         self.frames.append(frame)
-        if frame["conversations"]:
-            chat = frame["conversations"][0]
-            assert chat["offset"] <= len(self.messages)
-            self.messages[chat["offset"] :] = chat["messages"]
-        else:
-            self.messages = []
+        earlier, self.chats = self.chats, {}
+        for chat in frame["conversations"]:
+            kept = earlier.get(chat["label"], [])[: chat["offset"]]
+            assert len(kept) == chat["offset"]
+            self.chats[chat["label"]] = kept + chat["messages"]
+
+    @property
+    def messages(self):
+        return self.chats.get("A", [])
 
     @property
     def view(self):
@@ -33,6 +36,11 @@ class Screen:
     @property
     def texts(self):
         return [message["text"] for message in self.messages]
+
+    @property
+    def words(self):
+        """The texts, without the case and final mark that a bot's style decides."""
+        return [text.lower().rstrip(".?!") for text in self.texts]
 
 
 def by_role(players):

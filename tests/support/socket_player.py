@@ -38,7 +38,7 @@ class SocketPlayer(Screen):
         if not answer.startswith("40"):
             self.disconnect()
             raise ConnectionRefused(json.loads(answer[2:])["data"])
-        self.messages, seen = [], len(self.frames)
+        self.chats, seen = {}, len(self.frames)
         return self.until(lambda: len(self.frames) > seen)
 
     def disconnect(self):
@@ -78,8 +78,8 @@ class SocketPlayer(Screen):
     def ready(self):
         return self._must("ready", {})
 
-    def say(self, text, **more):
-        return self._must("say", self.command(conversation="A", text=text, **more))
+    def say(self, text, to="A", **more):
+        return self._must("say", self.command(conversation=to, text=text, **more))
 
     def judge(self, choice="machine", confidence=70, reason=""):
         verdict = self.command(choice=choice, confidence=confidence, reason=reason)

@@ -114,7 +114,7 @@ class Person(Screen):
         self.closed = True
 
     def connect(self):
-        self.messages = []
+        self.chats = {}
         return self._do(lobby.connect, self)
 
     def disconnect(self):
@@ -129,9 +129,9 @@ class Person(Screen):
     def leave(self):
         return self._do(lobby.leave)
 
-    def say(self, text, id=None, game=None):
+    def say(self, text, id=None, game=None, to="A"):
         command_id = id or f"c{next(_command_ids)}"
-        return self._play(game, lambda seat: Say(seat, command_id, "A", text))
+        return self._play(game, lambda seat: Say(seat, command_id, to, text))
 
     def judge(self, choice="machine", confidence=70, reason="", id=None, game=None):
         command_id = id or f"c{next(_command_ids)}"

@@ -44,7 +44,6 @@ def upgrade() -> None:
         sa.Column("ending", sa.String),
         sa.Column("chat_ended_ms", sa.BigInteger),
         sa.Column("closed_ms", sa.BigInteger),
-        _required("revealed_by_host", sa.Boolean),
         _required("interrupted", sa.Boolean),
     )
     op.create_index("ix_game_room", "game", ["room"])
@@ -68,6 +67,9 @@ def upgrade() -> None:
         _key("seat", sa.Integer),
         _required("name", sa.String),
         sa.Column("player_id", sa.String, sa.ForeignKey("player.id")),
+        sa.Column("waited_ms", sa.BigInteger),
+        _required("waived", sa.Boolean),
+        _required("revealed_by_host", sa.Boolean),
         sa.Column("fault", sa.String),
         sa.Column("bot_seed", sa.BigInteger),
         sa.Column("bot_version", sa.String),

@@ -1,0 +1,23 @@
+"""What matching knows about someone who is waiting."""
+
+from dataclasses import dataclass
+
+from arena.game.formats import Role
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    id: str
+    roles: tuple[Role, ...] = ()
+    met: frozenset[str] = frozenset()
+    sat_out: bool = False
+    """Was already waiting when the last round began."""
+
+    @property
+    def witness_share(self) -> float:
+        """A newcomer counts as halfway, so is neither first nor last in line."""
+        return self.roles.count(Role.WITNESS) / len(self.roles) if self.roles else 0.5
+
+    @property
+    def just_witnessed(self) -> bool:
+        return self.roles[-1:] == (Role.WITNESS,)

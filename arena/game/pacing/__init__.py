@@ -1,0 +1,1 @@
+"""When a witness seems to type, and when a bot's reply arrives."""

@@ -1,0 +1,134 @@
+"""Learns a room's pace from its human witnesses. All of the arithmetic is on log seconds."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import exp, log, log1p
+from statistics import NormalDist, fmean
+
+from arena.game.pacing.prior import BETWEEN, PRIOR, WITHIN
+from arena.game.pacing.runs import Gap, Run
+from arena.study.model import HUMAN
+from arena.study.pace import Pace, PersonPace
+
+PRIOR_REPLIES = 2
+"""How many replies the starting lengths are worth."""
+POWER_DOUBT = 0.15
+LEVEL_DOUBT = 1.0
+"""How far a room may well be from the starting figures: a factor of e in speed."""
+LONGEST_SURPRISE = 2.5
+"""A wait longer than this many deviations is a person who has gone, not a slow room."""
+
+_NORMAL = NormalDist()
+
+
+def learn(runs: Sequence[Run]) -> Pace:
+    """Give it unfinished runs too: fast replies are seen first, and would otherwise prevail."""
+    people = [run for run in runs if run.witness == HUMAN]
+    shape = _fit_lengths([gap for run in people for gap in run.replies])
+    adjusted = [_adjust(run, shape) for run in people]
+    expected = log(PRIOR.usual_seconds) + length_effect(
+        PRIOR, shape.usual_heard_chars, shape.usual_chars
+    )
+    learned = {
+        "usual_seconds": exp(_fit_level(adjusted, expected)),
+        "bot_chars": _bot_chars(runs, shape.usual_chars),
+        "people": [each for each, run in zip(adjusted, people, strict=True) if run.ended],
+    }
+    return shape.model_copy(update=learned)
+
+
+def length_effect(pace: Pace, heard_chars: float, chars: float) -> float:
+    heard = log1p(heard_chars) - log1p(pace.usual_heard_chars)
+    return pace.chars_power * log(max(chars, 1) / pace.usual_chars) + pace.heard_power * heard
+
+
+def own_share(replies: int) -> float:
+    """How far to believe a person's own average, rather than the room's."""
+    return replies * BETWEEN**2 / (replies * BETWEEN**2 + WITHIN**2)
+
+
+def _fit_lengths(gaps: Sequence[Gap]) -> Pace:
+    """A ridge regression on both lengths, pulled toward the starting powers."""
+    if not gaps:
+        return PRIOR
+    usual_chars = _usual([gap.chars for gap in gaps], PRIOR.usual_chars)
+    usual_heard = _usual([1 + gap.heard_chars for gap in gaps], 1 + PRIOR.usual_heard_chars) - 1
+    own = _centred([log(gap.chars) for gap in gaps])
+    heard = _centred([log1p(gap.heard_chars) for gap in gaps])
+    left = _centred([log(x.seconds) - length_effect(PRIOR, x.heard_chars, x.chars) for x in gaps])
+    noise = (_dot(left, left) + PRIOR_REPLIES * WITHIN**2) / (len(gaps) + PRIOR_REPLIES)
+    ridge = noise / POWER_DOUBT**2
+    a, b, d = _dot(own, own) + ridge, _dot(own, heard), _dot(heard, heard) + ridge
+    p, q = _dot(own, left), _dot(heard, left)
+    return Pace(
+        usual_seconds=PRIOR.usual_seconds,
+        usual_chars=max(1, usual_chars),
+        usual_heard_chars=max(0, usual_heard),
+        chars_power=min(1, max(0, PRIOR.chars_power + (d * p - b * q) / (a * d - b * b))),
+        heard_power=min(1, max(0, PRIOR.heard_power + (a * q - b * p) / (a * d - b * b))),
+    )
+
+
+def _adjust(run: Run, shape: Pace) -> PersonPace:
+    def at_usual_length(gap: Gap) -> float:
+        chars = gap.chars or shape.usual_chars
+        return gap.seconds / exp(length_effect(shape, gap.heard_chars, chars))
+
+    return PersonPace.model_construct(
+        seconds=[at_usual_length(gap) for gap in run.replies],
+        unanswered_seconds=at_usual_length(run.unanswered) if run.unanswered else None,
+        spoke_first=run.spoke_first,
+        capitals=run.capitals,
+        full_stops=run.full_stops,
+    )
+
+
+def _fit_level(people: Sequence[PersonPace], expected: float) -> float:
+    """The likeliest level for the room, with each unanswered message as a lower bound."""
+    evidence = [
+        (
+            own_share(len(each.seconds)),
+            fmean(map(log, each.seconds or [1])),
+            each.unanswered_seconds,
+        )
+        for each in people
+    ]
+
+    def slope(level: float) -> float:
+        total = (expected - level) / LEVEL_DOUBT**2
+        for share, average, waited in evidence:
+            total += share * (average - level) / BETWEEN**2
+            if waited:
+                spread = (WITHIN**2 + (1 - share) * BETWEEN**2) ** 0.5
+                centre = level + share * (average - level)
+                surprise = min(LONGEST_SURPRISE, (log(waited) - centre) / spread)
+                total += (1 - share) * _NORMAL.pdf(surprise) / _NORMAL.cdf(-surprise) / spread
+        return total
+
+    low, high = expected - 10, expected + 6
+    while high - low > 0.005:
+        middle = (low + high) / 2
+        low, high = (middle, high) if slope(middle) > 0 else (low, middle)
+    return (low + high) / 2
+
+
+def _bot_chars(runs: Sequence[Run], usual_chars: float) -> dict[str, float]:
+    lengths: dict[str, list[int]] = defaultdict(list)
+    for run in runs:
+        if run.witness != HUMAN:
+            lengths[run.witness] += [gap.chars for gap in run.replies]
+    return {name: _usual(chars, usual_chars) for name, chars in lengths.items()}
+
+
+def _usual(lengths: Sequence[int], expected: float) -> float:
+    total = sum(map(log, lengths)) + PRIOR_REPLIES * log(expected)
+    return exp(total / (len(lengths) + PRIOR_REPLIES))
+
+
+def _centred(values: Sequence[float]) -> list[float]:
+    average = fmean(values)
+    return [value - average for value in values]
+
+
+def _dot(one: Sequence[float], other: Sequence[float]) -> float:
+    return sum(x * y for x, y in zip(one, other, strict=True))

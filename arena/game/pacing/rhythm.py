@@ -1,0 +1,80 @@
+"""One bot's way of writing, for one game.
+
+Once a room has heard people, a bot follows one of them: their run of fast and slow replies, and
+their silence if they fell silent. Choosing by game, not by reply, gives talkative people no
+extra weight.
+"""
+
+from bisect import bisect
+from functools import cached_property
+from math import exp, inf, log
+from random import Random
+from statistics import fmean, pstdev
+
+from arena.game.pacing.learning import length_effect, own_share
+from arena.game.pacing.prior import BETWEEN, DEVIATIONS
+from arena.game.style import Style, draw_style
+from arena.study.pace import Pace, PersonPace
+
+ENOUGH_DEVIATIONS = 40
+BLUR = 0.2
+"""Noise, as a share of the room's own spread, so that no run is copied exactly."""
+LENGTH_ALLOWANCE = 3
+"""A bot may be this many times wordier than the room's people and still keep their time."""
+
+
+class Crowd:
+    """A pace, with what is worked out from it once for all bots."""
+
+    def __init__(self, pace: Pace) -> None:
+        self.pace = pace
+
+    def centre(self, person: PersonPace) -> float:
+        level = log(self.pace.usual_seconds)
+        average = fmean(map(log, person.seconds)) if person.seconds else level
+        return level + own_share(len(person.seconds)) * (average - level)
+
+    @cached_property
+    def deviations(self) -> list[float]:
+        """How far single replies fall from their writer's usual time, in order."""
+        seen: list[float] = []
+        for person in self.pace.people:
+            centre = self.centre(person)
+            seen += [log(seconds) - centre for seconds in person.seconds]
+        return sorted(seen if len(seen) >= ENOUGH_DEVIATIONS else [*seen, *DEVIATIONS])
+
+    @cached_property
+    def blur(self) -> float:
+        return BLUR * pstdev(self.deviations)
+
+
+class Rhythm:
+    def __init__(self, crowd: Crowd, witness: str, seed: int, *, speaks_first: bool) -> None:
+        rng = Random(f"{seed} rhythm")
+        alike = [each for each in crowd.pace.people if each.spoke_first == speaks_first]
+        # One more than the people heard: somebody whom the room has not met.
+        self._model = rng.choice([*alike, None])
+        self._offset = rng.gauss(0, crowd.blur / 2 if self._model else BETWEEN)
+        self._crowd, self._witness, self._seed = crowd, witness, seed
+        model = self._model or PersonPace()
+        self.style: Style = draw_style(rng, model.capitals, model.full_stops)
+
+    def seconds(self, turn: int, heard_chars: int, chars: int, latest: Crowd) -> float:
+        """Infinite if the reply never comes. The same turn always gets the same luck."""
+        rng = Random(f"{self._seed} turn {turn}")
+        # A made-up person keeps up with what the room learns, even while a reply is on its way.
+        crowd = self._crowd if self._model else latest
+        pace = crowd.pace
+        wordiness = latest.pace.bot_chars.get(self._witness, pace.usual_chars) / pace.usual_chars
+        excused = min(LENGTH_ALLOWANCE, max(1 / LENGTH_ALLOWANCE, wordiness))
+        usual = self._log_seconds(crowd, turn, rng) + self._offset + rng.gauss(0, crowd.blur)
+        return exp(usual + length_effect(pace, heard_chars, chars / excused))
+
+    def _log_seconds(self, crowd: Crowd, turn: int, rng: Random) -> float:
+        model = self._model or PersonPace()
+        if turn < len(model.seconds):
+            return log(model.seconds[turn])
+        centre, deviations = crowd.centre(model), crowd.deviations
+        if turn == len(model.seconds) and model.unanswered_seconds:
+            deviations = deviations[bisect(deviations, log(model.unanswered_seconds) - centre) :]
+        return centre + deviations[int(rng.random() * len(deviations))] if deviations else inf

@@ -1,0 +1,35 @@
+"""One typography for everyone: phones curl their quotes, and models are fond of long dashes."""
+
+import unicodedata
+
+import regex
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛‹›′‵ʼ`´＇", "'")
+    | dict.fromkeys("“”„‟«»″‶＂", '"')
+    | dict.fromkeys("‐‑‒–—―−⸺⸻﹘﹣－", "-")
+    | {"…": "...", "⋯": "...", "‥": ".."}
+)
+_SPACING = regex.compile(r"[\s\p{Cc}\u2800]+")
+
+# Scripts that are not spelled rightly without joiners.
+_JOINING = r"[\p{Joining_Type=D}\p{Joining_Type=R}\u0900-\u0dff\u1000-\u109f\u1780-\u17ff]"
+_PICTURE = r"\p{Extended_Pictographic}"
+_MEANINGFUL = "|".join(
+    [
+        rf"(?<={_PICTURE}[\ufe0f\p{{Emoji_Modifier}}]*)\u200d(?={_PICTURE})",
+        rf"(?<={_PICTURE}|\p{{Emoji_Modifier}})[\ufe0e\ufe0f]",
+        r"(?<=[0-9#*])\ufe0f(?=\u20e3)",
+        r"(?<=\U0001f3f4)[\U000e0030-\U000e007a]{2,8}\U000e007f",  # the flags of Wales and others
+        rf"(?<={_JOINING}\p{{M}}*)[\u200c\u200d]|\u200d(?={_JOINING})",
+        r"(?<=[\p{Han}\p{Mongolian}])[\p{Variation_Selector}\u180e]",
+    ]
+)
+_INVISIBLE = regex.compile(rf"({_MEANINGFUL})|\p{{Default_Ignorable_Code_Point}}")
+
+
+def plain(text: str) -> str:
+    """On one line, with straight quotes, short dashes, and nothing that cannot be seen."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub(lambda found: found[1] or "", text))
+    return _SPACING.sub(" ", text.translate(_PLAIN)).strip()

@@ -1,0 +1,54 @@
+"""Listens to a room's witnesses, so that its bots can keep the same pace."""
+
+from collections import deque
+from itertools import islice
+
+from arena.game.pacing.learning import learn
+from arena.game.pacing.rhythm import Crowd
+from arena.game.pacing.runs import Run, runs_of
+from arena.game.state import Game
+from arena.live.table import Table
+from arena.store.pace import REMEMBERED_GAMES, ended_runs
+from arena.store.queries import StoredRoom
+from arena.study.model import Study
+
+SETTLED_PEOPLE = 30
+"""With this many finished runs, the games in play add little."""
+OPEN_GAMES_HEARD = 100
+FRESH_MS = 500
+FRESH_SHARE = 0.05
+
+
+class Listener:
+    def __init__(self, stored: StoredRoom, study: Study) -> None:
+        self._frozen = study.pace is not None
+        self._ended = deque(ended_runs(stored.latest_games, study), maxlen=REMEMBERED_GAMES)
+        self._chatting: dict[str, Table] = {}
+        self._crowd = Crowd(study.pace or learn(self._ended_runs()))
+        self._learned_at_ms = 0
+        self._games_since = 0
+
+    def listen_to(self, table: Table) -> None:
+        def on_change(_before: Game) -> None:
+            if table.game.chat_end and self._chatting.pop(table.game.id, None):
+                self._ended.append(runs_of(table.game, table.cast, table.clock.now()))
+                self._games_since += 1
+
+        self._chatting[table.game.id] = table
+        table.watch(on_change)
+
+    def crowd(self, now: int) -> Crowd:
+        if self._frozen:
+            return self._crowd
+        settled = len(self._crowd.pace.people) >= SETTLED_PEOPLE
+        if self._games_since > FRESH_SHARE * len(self._ended) or (
+            not settled and now - self._learned_at_ms >= FRESH_MS
+        ):
+            tables = islice(self._chatting.values(), 0 if settled else OPEN_GAMES_HEARD)
+            in_play = [run for table in tables for run in runs_of(table.game, table.cast, now)]
+            self._crowd = Crowd(learn(self._ended_runs() + in_play))
+            self._learned_at_ms, self._games_since = now, 0
+        return self._crowd
+
+    def _ended_runs(self) -> list[Run]:
+        return [run for runs in self._ended for run in runs]
