@@ -13,17 +13,32 @@ log = logging.getLogger(__name__)
 _MOST_ROOMS_LISTED = 10
 
 
-def in_modes(verdicts: pd.DataFrame, include: Collection[str]) -> pd.DataFrame:
-    """The live verdicts, and those of the included modes."""
-    for mode in include:
-        if mode not in MODES:
-            raise AnalysisError(f"There is no mode {mode!r}. Choose from {', '.join(MODES)}.")
-    counted = verdicts["mode"].isin(["live", *include])
-    for left_out, rows in verdicts[~counted].groupby("mode"):
-        noun = "row" if len(rows) == 1 else "rows"
-        log.warning(
-            "Left out %d %s %s; count with --include %s.", len(rows), left_out, noun, left_out
+def counted_modes(include: Collection[str]) -> set[str]:
+    """Live games and the included modes; or simulated games, which are never pooled with real."""
+    asked = {include} if isinstance(include, str) else set(include)
+    if unknown := sorted(asked - set(MODES)):
+        raise AnalysisError(f"There is no mode {unknown[0]!r}. Choose from {', '.join(MODES)}.")
+    if "simulated" not in asked:
+        return {"live", *asked}
+    if real := sorted(asked - {"simulated"}):
+        raise AnalysisError(
+            f"Simulated games are never pooled with {' or '.join(real)} games. "
+            "Include simulated alone."
         )
+    return asked
+
+
+def in_modes(verdicts: pd.DataFrame, include: Collection[str]) -> pd.DataFrame:
+    """The rows of the modes that count, with a note on the others."""
+    modes = counted_modes(include)
+    counted = verdicts["mode"].isin(modes)
+    for mode, rows in sorted(verdicts["mode"][~counted].value_counts().items()):
+        cure = (
+            "real games are never pooled with simulated ones"
+            if "simulated" in modes
+            else f"count with --include {mode}"
+        )
+        log.warning("Left out %d %s %s; %s.", rows, mode, "row" if rows == 1 else "rows", cure)
     return verdicts[counted]
 
 

@@ -66,7 +66,9 @@ def _from_database(db: str, room: str | None, include: tuple[str, ...]) -> "Summ
 
     # The store picks the room, since it also knows rooms that have no verdicts yet.
     with stored_tables(db, room) as tables:
-        return analysis.summarize(tables["verdicts"], include=include if room is None else MODES)
+        verdicts = list(tables["verdicts"])
+    code = str(verdicts[0]["room"]) if room and verdicts else None
+    return analysis.summarize(verdicts, include=include, room=code)
 
 
 class _Stderr(logging.Handler):

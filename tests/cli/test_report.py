@@ -81,7 +81,8 @@ def test_no_verdicts(run):
     ("options", "n", "left_out"),
     [
         ([], 1, ["4 pilot", "2 practice", "8 simulated"]),
-        (["--include", "Pilot", "--include", "simulated"], 13, ["2 practice"]),
+        (["--include", "Pilot", "--include", "practice"], 7, ["8 simulated"]),
+        (["--include", "simulated"], 8, ["1 live", "4 pilot", "2 practice"]),
         (["--room", "prac"], 2, []),
     ],
 )
@@ -97,6 +98,7 @@ def test_which_modes_count(run, options, n, left_out):
         (MIXED, ["--room", "NONE"], "no verdicts from room 'NONE'. It has 'LIVE', 'PILO'"),
         (tally(echo=(1, 1)), ["--room", "LIVE"], "names no rooms"),
         (MIXED, ["--db", "arena.db"], "either TABLE or --db"),
+        (MIXED, ["--include", "simulated", "--include", "live"], "never pooled with live"),
         (MIXED, ["--include", "all"], "'all' is not one of"),
         ("witness,verdict\necho,humna\n", ["--json"], "Row 2 has 'humna'"),
     ],
