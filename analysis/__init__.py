@@ -7,13 +7,27 @@ from analysis.dataset import write_dataset
 from analysis.errors import AnalysisError
 
 if TYPE_CHECKING:
+    from analysis.reading.export import read_dataset
     from analysis.reading.files import read_verdicts
+    from analysis.reading.tags import read_tags
     from analysis.summary import summarize
 
-__all__ = ["AnalysisError", "read_verdicts", "summarize", "write_dataset"]
+__all__ = [
+    "AnalysisError",
+    "read_dataset",
+    "read_tags",
+    "read_verdicts",
+    "summarize",
+    "write_dataset",
+]
 
 # pandas and statsmodels take seconds to import, and an export needs neither.
-_ON_FIRST_USE = {"read_verdicts": "analysis.reading.files", "summarize": "analysis.summary"}
+_ON_FIRST_USE = {
+    "read_dataset": "analysis.reading.export",
+    "read_tags": "analysis.reading.tags",
+    "read_verdicts": "analysis.reading.files",
+    "summarize": "analysis.summary",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -24,13 +24,13 @@ def write_dataset(folder: Path, tables: Mapping[str, Iterable[Row]]) -> dict[str
     On any failure, files from an earlier export stay as they were. Raises `AnalysisError` if the
     folder cannot be written, or if a table or column is not one of a dataset's.
     """
-    if set(tables) != set(TABLES):
+    if not set(tables) <= set(TABLES):
         raise AnalysisError(
             f"A dataset has the tables {', '.join(TABLES)}, but got: {', '.join(tables) or 'none'}."
         )
     try:
         with staged(Path(folder)) as stage:
-            return {name: _write_table(stage, name, tables[name]) for name in TABLES}
+            return {name: _write_table(stage, name, tables.get(name, ())) for name in TABLES}
     except OSError as error:
         raise AnalysisError(
             f"Cannot write to the folder {folder}: {error.strerror or error}. "
@@ -39,7 +39,7 @@ def write_dataset(folder: Path, tables: Mapping[str, Iterable[Row]]) -> dict[str
 
 
 def _write_table(folder: Path, name: str, rows: Iterable[Row]) -> int:
-    blank = dict.fromkeys(column.name for column in TABLES[name])
+    blank = dict.fromkeys(TABLES[name].names)
     count = 0
     with (
         (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as csv_file,

@@ -1,8 +1,8 @@
-"""Opens a verdict table, whatever its encoding and kind."""
+"""Opens a table, whatever its encoding and kind."""
 
-import codecs
-import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -10,90 +10,59 @@ import pandas as pd
 
 from analysis.errors import AnalysisError
 from analysis.reading.delimited import from_delimited
+from analysis.reading.encodings import decode
+from analysis.reading.headers import Layout
+from analysis.reading.layouts import VERDICTS
 from analysis.reading.records import from_records, json_records
 from analysis.reading.tidy import tidy
+from analysis.reading.workbook import ZIP_SIGNATURE, from_workbook
 
-log = logging.getLogger(__name__)
-
-_SAVE_AS_CSV = "Save it as CSV (in Excel: File, Save As, CSV UTF-8), and use that file."
-_NOT_TEXT = {
-    b"PK\x03\x04": f"This is a workbook or a zip archive. {_SAVE_AS_CSV}",
-    b"\xd0\xcf\x11\xe0": f"This is an Excel workbook. {_SAVE_AS_CSV}",
-    b"\x1f\x8b": "This file is compressed. Unpack it first.",
-    b"SQLite format 3\0": "This is a database, not a table. Give it to arena report with --db.",
-}
 _JSON = re.compile(r'(?:```\w*)?[\s\[]*\{\s*"')
 
 
 def read_verdicts(path: str | PathLike[str]) -> pd.DataFrame:
-    """Read a CSV, TSV or JSONL table of verdicts, or an export folder.
+    """Read a CSV, TSV, JSONL or xlsx table of verdicts, or an export folder.
 
-    The result has the columns witness, verdict (human, machine, unsure or missing), judge_id,
-    game_id, format, mode, room and excluded, and is indexed by the file's row numbers.
+    The result has the columns of an export's verdicts, with verdict (human, machine, unsure or
+    missing) in place of judged_human, and is indexed by the file's row numbers.
     Raises `AnalysisError`, naming the row and value, for anything wrong or ambiguous.
     """
     file = Path(path)
+    with blamed_on(file):
+        file = verdicts_in(file) if file.is_dir() else file
+    with blamed_on(file):
+        return tidy(read_cells(file, VERDICTS))
+
+
+def read_cells(file: Path, layout: Layout) -> pd.DataFrame:
+    """The layout's columns as they stand in the file, indexed by its row numbers."""
+    data = file.read_bytes()
+    if data.startswith(ZIP_SIGNATURE):
+        return from_workbook(data, layout)
+    text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
+    if _JSON.match(text) or file.suffix.lower() in (".jsonl", ".ndjson", ".json"):
+        return from_records(json_records(text, layout), layout)
+    return from_delimited(text, layout)
+
+
+@contextmanager
+def blamed_on(file: Path) -> Iterator[None]:
     try:
-        file = _in_export(file) if file.is_dir() else file
-        text = _decode(file.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
-        is_json = _JSON.match(text) or file.suffix.lower() in (".jsonl", ".ndjson", ".json")
-        return tidy(from_records(json_records(text)) if is_json else from_delimited(text))
+        yield
     except OSError as error:
         raise AnalysisError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
     except AnalysisError as error:
         raise AnalysisError(f"{file}: {error}") from None
 
 
-def _in_export(folder: Path) -> Path:
+def table_in(folder: Path, name: str) -> Path | None:
     # CSV comes first, as it is the copy in which someone would have flagged further rows.
-    for name in ("verdicts.csv", "verdicts.jsonl"):
-        if (folder / name).is_file():
-            return folder / name
+    return next(filter(Path.is_file, (folder / f"{name}.csv", folder / f"{name}.jsonl")), None)
+
+
+def verdicts_in(folder: Path) -> Path:
+    if file := table_in(folder, "verdicts"):
+        return file
     raise AnalysisError(
         "This folder has no verdicts.csv or verdicts.jsonl. Name an export's folder, or a table."
     )
-
-
-def _decode(data: bytes) -> str:
-    for signature, message in _NOT_TEXT.items():
-        if data.startswith(signature):
-            raise AnalysisError(message)
-    unreadable = f"This is not text in UTF-8, UTF-16 or Windows-1252. {_SAVE_AS_CSV}"
-    try:
-        text = data.decode(wide) if (wide := _wide_encoding(data)) else _decode_narrow(data)
-    except UnicodeDecodeError as error:
-        raise AnalysisError(unreadable) from error
-    text = text.lstrip("\ufeff").rstrip("\0\x1a")  # DOS tools end a file with Ctrl-Z
-    if "\0" in text.partition("\n")[0]:
-        raise AnalysisError(unreadable)
-    return text
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    # Every table has a line break, whose zero bytes give the width and order even without a mark.
-    if b"\0" not in data[:1000].rstrip(b"\0"):
-        return None
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        if "\n" in data.decode(encoding, "replace").replace("\r", "\n") or data.startswith(
-            "\ufeff".encode(encoding)
-        ):
-            return encoding
-    return None
-
-
-def _decode_narrow(data: bytes) -> str:
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        # Line by line, because rows may have been added in another editor.
-        lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
-        text = "".join(map(_decode_line, lines))
-    log.warning("The file is not UTF-8, so it was read as Windows-1252. Check the accents.")
-    return text
-
-
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252")

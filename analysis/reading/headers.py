@@ -1,57 +1,60 @@
-"""Finds the columns that a report reads, however their headers are spelled."""
+"""Finds the columns that a kind of table has, however their headers are spelled."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 from analysis.errors import AnalysisError
 from analysis.reading.words import as_text, fold
 
-# For each column, its spellings in order of preference.
-_SPELLINGS = {
-    "witness": ("witness", "witnessname", "witnesses"),
-    "judged_human": ("judgedhuman", "judgedashuman"),
-    "verdict": ("verdict", "verdicts"),
-    "judge_id": ("judgeid", "interrogatorid", "judge", "interrogator"),
-    "game_id": ("gameid",),
-    "format": ("format",),
-    "mode": ("mode",),
-    "room": ("room", "roomcode"),
-    "excluded": ("excluded", "exclude", "isexcluded"),
-    "count": ("count", "counts", "frequency", "freq", "tally", "votes", "total", "n"),
-}
 _REMARK = re.compile(r"\(.*\)|\[.*\]")  # as in "Judged human (yes/no)"
 
 
-def locate(headers: Sequence[object]) -> dict[str, list[int]]:
-    """The positions of each known column that is among `headers`."""
-    folded = [fold(_REMARK.sub("", text) or text) for text in map(as_text, headers)]
-    found = {}
-    for column, spellings in _SPELLINGS.items():
-        if spelling := next((each for each in spellings if each in folded), None):
-            found[column] = [index for index, header in enumerate(folded) if header == spelling]
-    return found
+@dataclass(frozen=True)
+class Layout:
+    noun: str
+    """What a row is."""
+    spellings: Mapping[str, str]
+    """For each column, the headers that mean it besides its own name, the likeliest first."""
+    needs: tuple[tuple[str, ...], ...]
+    """A table has a column from each of these groups."""
+    example: Mapping[str, str]
+    may_repeat: Collection[str] = ()
 
+    @property
+    def header(self) -> str:
+        return ",".join(self.example)
 
-def positions(headers: Sequence[object]) -> dict[str, int]:
-    """The one position of each known column. Two columns of one name are an error."""
-    found = locate(headers)
-    for column, indexes in found.items():
-        if len(indexes) > 1 and column != "count":
-            names = " and ".join(repr(as_text(headers[index])) for index in indexes)
-            raise AnalysisError(f"The columns {names} both mean {column}. Rename or delete one.")
-    return {column: indexes[0] for column, indexes in found.items()}
+    def locate(self, headers: Sequence[object]) -> dict[str, list[int]]:
+        """The positions of each known column that is among `headers`."""
+        folded = [fold(_REMARK.sub("", text) or text) for text in map(as_text, headers)]
+        found = {}
+        for column, others in self.spellings.items():
+            spellings = (column.replace("_", ""), *others.split())
+            if spelling := next((each for each in spellings if each in folded), None):
+                found[column] = [index for index, text in enumerate(folded) if text == spelling]
+        return found
 
+    def positions(self, headers: Sequence[object]) -> dict[str, int]:
+        """The one position of each known column. Two columns of one name are an error."""
+        found = self.locate(headers)
+        for column, indexes in found.items():
+            if len(indexes) > 1 and column not in self.may_repeat:
+                names = " and ".join(repr(as_text(headers[index])) for index in indexes)
+                raise AnalysisError(
+                    f"The columns {names} both mean {column}. Rename or delete one."
+                )
+        return {column: indexes[0] for column, indexes in found.items()}
 
-def lacking(columns: Collection[str]) -> list[str]:
-    """Which of the two required columns are not among `columns`."""
-    needs = (("witness",), ("judged_human", "verdict"))
-    return [" or ".join(need) for need in needs if not any(name in columns for name in need)]
+    def lacking(self, columns: Collection[str]) -> list[str]:
+        """Which of the required columns are not among `columns`."""
+        return [" or ".join(need) for need in self.needs if not set(need) & set(columns)]
 
-
-def require(headers: Sequence[object]) -> None:
-    if absent := lacking(locate(headers)):
-        seen = ", ".join(repr(as_text(header)[:30]) for header in headers[:20]) or "no columns"
-        raise AnalysisError(
-            f"The table has no column named {', and none named '.join(absent)}; found {seen}. "
-            "It needs a header row such as witness,verdict and then one row for each verdict."
-        )
+    def require(self, headers: Sequence[object]) -> None:
+        if absent := self.lacking(self.locate(headers)):
+            seen = ", ".join(repr(as_text(each)[:30]) for each in headers[:20]) or "no columns"
+            raise AnalysisError(
+                f"The table has no column named {', and none named '.join(absent)}; found {seen}. "
+                f"It needs a header row such as {self.header} and then one row for each "
+                f"{self.noun}."
+            )

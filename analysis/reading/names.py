@@ -12,12 +12,12 @@ from analysis.reading.words import fold
 log = logging.getLogger(__name__)
 
 
-def unify(names: "pd.Series[str]", *, typed: bool) -> "pd.Series[str]":
+def unify(names: "pd.Series[str]", *, typed: bool, noun: str = "witness") -> "pd.Series[str]":
     """Gives each `typed` name its commonest spelling, and warns of names that remain alike."""
     if typed:
         groups = _alike(names, _without_slips)
         for group in groups:
-            log.warning("Counted %s as one witness.", " and ".join(map(repr, group)))
+            log.warning("Counted %s as one %s.", " and ".join(map(repr, group)), noun)
         names = names.replace({name: group[0] for group in groups for name in group[1:]})
     # GPT-3.5 and GPT-35 may be two witnesses, so these are never merged.
     for group in _alike(names, fold):

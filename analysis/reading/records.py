@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 import pandas as pd
 
 from analysis.errors import AnalysisError
-from analysis.reading.headers import positions, require
+from analysis.reading.headers import Layout
+from analysis.reading.layouts import VERDICTS
 
 Record = Mapping[str, object]
 
@@ -15,23 +16,23 @@ Record = Mapping[str, object]
 _BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff]+|(?:#|//|```).*)*")
 
 
-def from_records(numbered: Iterable[tuple[int, Record]]) -> pd.DataFrame:
+def from_records(numbered: Iterable[tuple[int, Record]], layout: Layout = VERDICTS) -> pd.DataFrame:
     """The known columns of each record, indexed by its number."""
-    layouts: dict[tuple[str, ...], dict[str, str]] = {}
+    shapes: dict[tuple[str, ...], dict[str, str]] = {}
     numbers, rows = [], []
     for number, record in numbered:
         keys = tuple(record)
-        if keys not in layouts:
-            layouts[keys] = {column: keys[index] for column, index in positions(keys).items()}
+        if keys not in shapes:
+            shapes[keys] = {name: keys[index] for name, index in layout.positions(keys).items()}
         numbers.append(number)
-        rows.append({column: record[key] for column, key in layouts[keys].items()})
+        rows.append({column: record[key] for column, key in shapes[keys].items()})
     if not rows:
-        return pd.DataFrame(columns=["witness", "verdict"])
-    require(list(dict.fromkeys(key for keys in layouts for key in keys)))
+        return pd.DataFrame(columns=list(layout.example))
+    layout.require(list(dict.fromkeys(key for keys in shapes for key in keys)))
     return pd.DataFrame(rows, index=numbers, dtype=object)
 
 
-def json_records(text: str) -> Iterator[tuple[int, Record]]:
+def json_records(text: str, layout: Layout) -> Iterator[tuple[int, Record]]:
     """Each object in `text`, with the line on which it starts."""
     # Numbers stay as written, so that the judges 1.1 and 1.10 stay two.
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, object_pairs_hook=_without_repeats)
@@ -42,9 +43,9 @@ def json_records(text: str) -> Iterator[tuple[int, Record]]:
         try:
             record, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            raise _not_a_record(line, getattr(error, "msg", str(error))) from error
+            raise _not_a_record(line, getattr(error, "msg", str(error)), layout) from error
         if not isinstance(record, dict):
-            raise _not_a_record(line, f"found {text[start:end][:40]}")
+            raise _not_a_record(line, f"found {text[start:end][:40]}", layout)
         yield line, record
 
 
@@ -56,8 +57,8 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> Record:
     return record
 
 
-def _not_a_record(line: int, cause: str) -> AnalysisError:
+def _not_a_record(line: int, cause: str, layout: Layout) -> AnalysisError:
     return AnalysisError(
         f"Row {line} is not a valid JSON object ({cause}). "
-        'Each line should look like {"witness": "eliza", "verdict": "machine"}.'
+        f"Each line should look like {json.dumps(layout.example)}."
     )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+import numpy as np
 import pandas as pd
 
 from analysis.schema import FORMATS, MODES
@@ -17,6 +18,8 @@ def as_text(value: object) -> str:
         if not (value.isascii() and value.isprintable()):
             value = unicodedata.normalize("NFC", _INVISIBLE.sub("", value))
         return " ".join(value.split())
+    if isinstance(value, list | tuple | np.ndarray):
+        return str([as_text(each) for each in value])
     if value is None or value is pd.NA or value != value:
         return ""
     # pandas turns a column of whole numbers into floats as soon as one is missing.
@@ -52,14 +55,14 @@ _MACHINE = """machine m bot AI computer robot chatbot maschine KI IA máquina ma
 _UNSURE = "unsure not-sure uncertain undecided don't-know ? unsicher incertain"
 
 TRUTH = {**_meaning("true", _YES), **_meaning("false", _NO)}
-VERDICTS = {
-    **BLANK,
-    **_meaning("human", _HUMAN),
-    **_meaning("machine", _MACHINE),
-    **_meaning("unsure", _UNSURE),
-}
+KINDS = {**BLANK, **_meaning("human", _HUMAN), **_meaning("machine", _MACHINE)}
+VERDICTS = {**KINDS, **_meaning("unsure", _UNSURE)}
 JUDGED_HUMAN = {**VERDICTS, **_meaning("human", _YES), **_meaning("machine", _NO)}
 FLAGS = {**BLANK, **TRUTH}
+TAG_KINDS = {
+    **_meaning("strategy", "strategy strategies strategie estrategia"),
+    **_meaning("reason", "reason reasons grund begründung razón raison"),
+}
 MODE_NAMES = {**BLANK, **{mode: mode for mode in MODES}}
 FORMAT_NAMES = {
     **BLANK,

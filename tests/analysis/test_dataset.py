@@ -7,17 +7,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from analysis import AnalysisError, write_dataset
+from analysis.schema import TABLES
 
-HEADERS = {
-    "verdicts": "game_id,room,mode,format,judge_id,judge_game_number,witness,witness_kind,"
-    "witness_id,judged_human,correct,confidence,reason,excluded,exclusion_reason,wait_ms,"
-    "conversation",
-    "messages": "game_id,conversation,n,sender_id,sender_role,sender_kind,text,shown_text,at_ms,"
-    "flagged,trace",
-    "games": "game_id,room,mode,format,round,witness,ending,started_at,interrupted,witness_fault,"
-    "bot_version,bot_hash,chat_ms",
-    "players": "player_id,room,name,exit",
-}
+HEADERS = {name: ",".join(table.names) for name, table in TABLES.items()}
 
 
 def tables(**given):
@@ -129,7 +121,7 @@ def test_a_file_in_the_folders_place_is_a_clear_error(tmp_path):
         (tables(players=[{}, {"nmae": "x"}]), "Row 2 of players has an unknown column: nmae"),
         (tables(players=[{"name": "\ud800"}]), "Row 1 of players cannot be written"),
         (tables(players=[{"name": float("nan")}]), "Row 1 of players cannot be written"),
-        ({"verdicts": []}, "but got: verdicts"),
+        ({"votes": []}, "but got: votes"),
     ],
 )
 def test_nothing_is_dropped_in_silence(tmp_path, given, message):

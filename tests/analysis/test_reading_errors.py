@@ -39,7 +39,7 @@ REFUSED = [
     ('{"witness": "a", "verdict": "bot", "verdict": "human"}', "Row 1 .*'verdict' comes twice"),
     ('{"witness": "a", "verdict": ["bot", "human"]}', "Row 1 has .* as its verdict"),
     ('{"text": "hello"}\n', "no column named witness.* found 'text'"),
-    (b"PK\x03\x04\x14\0", "workbook.* Save it as CSV"),
+    (b"PK\x03\x04\x14\0", "not an xlsx workbook.* Save it as CSV"),
     (b"SQLite format 3\0", "with --db"),
     (gzip.compress(b"witness,verdict\n", mtime=0), "Unpack it"),
     (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81\x8d", "not text.* Save it as CSV"),

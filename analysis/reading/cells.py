@@ -1,0 +1,83 @@
+"""Checks a column of cells at a time, and names the first row that is wrong."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from analysis.errors import AnalysisError
+from analysis.reading import words
+from analysis.reading.headers import Layout
+
+T = TypeVar("T")
+
+OR_RENAME = "or rename the column if it means something else"
+_NUMBER = re.compile(r"\+?(\d+(?:[.,]\d*)?(?:e[+-]?\d+)?|[.,]\d+) ?%?", re.IGNORECASE)
+
+
+def each_once(convert: Callable[[Any], T], values: Iterable[Any]) -> list[T]:
+    """Most columns hold few distinct values, so large tables gain much by this."""
+    values = list(values)
+    try:
+        known = {value: convert(value) for value in set(values)}
+    except TypeError:  # lists cannot be in a set
+        return [convert(value) for value in values]
+    return [known[value] for value in values]
+
+
+def known_cells(table: pd.DataFrame, layout: Layout, verbatim: Iterable[str] = ()) -> pd.DataFrame:
+    """Every column of the layout as text, blank where the table lacks it."""
+    headers = list(table.columns)
+    if headers or not table.empty:
+        layout.require(headers)
+    texts = dict.fromkeys(layout.spellings, [""] * len(table))
+    for column, index in layout.positions(headers).items():
+        convert = _verbatim if column in verbatim else words.as_text
+        texts[column] = each_once(convert, table.iloc[:, index].tolist())
+    cells = pd.DataFrame(texts, index=table.index, dtype=object)
+    filled: pd.DataFrame = cells[(cells.to_numpy() != "").any(axis=1)]
+    return filled
+
+
+def _verbatim(value: object) -> str:
+    return value if isinstance(value, str) and value.strip() else words.as_text(value)
+
+
+def refuse(cells: pd.DataFrame, wrong: "pd.Series[bool]", column: str, cure: str) -> None:
+    if wrong.any():
+        first = int(wrong.argmax())
+        value = str(cells[column].iloc[first])
+        found = f"{value[:60]!r} as its {column}" if value else f"no {column}"
+        others = f" (the first of {wrong.sum()} such rows)" if wrong.sum() > 1 else ""
+        raise AnalysisError(f"Row {cells.index[first]} has {found}{others}. {cure}.")
+
+
+def meanings(
+    cells: pd.DataFrame, column: str, vocabulary: Mapping[str, str], cure: str
+) -> "pd.Series[Any]":
+    found = each_once(lambda text: vocabulary.get(words.fold(text)), cells[column].tolist())
+    values = pd.Series(found, index=cells.index, dtype=object)
+    refuse(cells, values.isna(), column, cure)
+    return values
+
+
+def numbers(
+    cells: pd.DataFrame, column: str, cure: str, *, most: float = 2**53, whole: bool = False
+) -> "pd.Series[float]":
+    """From 0 to `most`, with either decimal mark; NaN where blank."""
+    found = each_once(_number, cells[column].tolist())
+    values = pd.Series(found, index=cells.index, dtype=float)
+    refuse(cells, (values < 0) | (values > most) | ((values % 1 > 0) & whole), column, cure)
+    return values
+
+
+def _number(text: str) -> float:
+    if number := _NUMBER.fullmatch(text):
+        return float(number[1].replace(",", "."))
+    return float("nan") if words.fold(text) in words.BLANK else -1
+
+
+def whole_numbers(cells: pd.DataFrame, column: str) -> "pd.Series[int]":
+    cure = f"Write a whole number, {OR_RENAME}"
+    return numbers(cells, column, cure, whole=True).astype("Int64")

@@ -1,0 +1,130 @@
+"""Reads an export back."""
+
+import csv
+import json
+from collections.abc import Collection, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from analysis.reading import layouts, words
+from analysis.reading.cells import each_once, meanings, refuse, whole_numbers
+from analysis.reading.files import blamed_on, read_cells, read_verdicts, table_in, verdicts_in
+from analysis.schema import TABLES, Column
+from analysis.schema.play import TRANSCRIPT
+
+_LONGEST_CELL = 2**31 - 1
+_WRONG = object()
+
+
+def read_dataset(folder: str | PathLike[str]) -> "Export":
+    """An export's tables by name, as DataFrames. Each is read when it is first asked for.
+
+    Verdicts are as `read_verdicts` gives them, with judged_human too. A table that the folder
+    lacks has no rows. Raises `AnalysisError`, naming the file, row and value, for what is wrong.
+    """
+    with blamed_on(Path(folder)):
+        Path(folder).stat()
+        verdicts_in(Path(folder))
+    return Export(Path(folder))
+
+
+class Export(Mapping[str, pd.DataFrame]):
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._tables: dict[str, pd.DataFrame] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(TABLES)
+
+    def __len__(self) -> int:
+        return len(TABLES)
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self._tables:
+            is_verdicts = name == "verdicts"
+            self._tables[name] = self._verdicts() if is_verdicts else self._read(name)
+        return self._tables[name]
+
+    def transcripts(self, game_ids: Collection[str]) -> pd.DataFrame:
+        """The messages of these games as they were seen, without typed text and traces."""
+        return self._read("messages", TRANSCRIPT, set(game_ids))
+
+    def _verdicts(self) -> pd.DataFrame:
+        rows = read_verdicts(self._folder)
+        judged_human = rows["verdict"].map({"human": True, "machine": False})
+        return rows.assign(judged_human=judged_human.astype("boolean"))
+
+    def _read(
+        self, name: str, only: Collection[str] = (), games: set[str] | None = None
+    ) -> pd.DataFrame:
+        columns = [each for each in TABLES[name].columns if not only or each.name in only]
+        file = table_in(self._folder, name)
+        with blamed_on(file or self._folder):
+            cells = _cells(file, name, games) if file else pd.DataFrame()
+            cells = cells.reindex(columns=[each.name for each in columns]).astype(object)
+            typed = {each.name: _typed(cells[[each.name]], each) for each in columns}
+        return pd.DataFrame(typed).reset_index(drop=True)
+
+
+def _cells(file: Path, name: str, games: set[str] | None) -> pd.DataFrame:
+    try:
+        return _as_written(file, name, games)
+    except (ValueError, csv.Error):
+        # Saved again by a spreadsheet. This reader tidies spaces and line ends, so it comes second.
+        cells = read_cells(file, layouts.exported(name))
+        return cells if games is None else cells[cells["game_id"].isin(games)]
+
+
+def _as_written(file: Path, name: str, games: set[str] | None) -> pd.DataFrame:
+    csv.field_size_limit(_LONGEST_CELL)
+    with file.open(encoding="utf-8", newline="") as lines:
+        if file.suffix == ".jsonl":
+            header = TABLES[name].names
+            found: Iterator[Any] = (_values(json.loads(line), header) for line in lines)
+        else:
+            found = csv.reader(lines, strict=True)
+            header = next(found, [])
+        if header != TABLES[name].names:
+            raise ValueError("not the export's own header")
+        rows = {}
+        for number, row in enumerate(found, start=1 + (file.suffix == ".csv")):
+            if len(row) != len(header) or row[0] in (header[0], ""):
+                raise ValueError("not one of the export's own rows")
+            if games is None or row[0] in games:
+                rows[number] = row
+    return pd.DataFrame(list(rows.values()), index=list(rows), columns=header, dtype=object)
+
+
+def _values(record: object, header: list[str]) -> list[object]:
+    return list(record.values()) if isinstance(record, dict) and list(record) == header else []
+
+
+def _typed(cells: pd.DataFrame, column: Column) -> "pd.Series[Any]":
+    name = column.name
+    if column.type in ("array", "object"):
+        wanted = list if column.type == "array" else dict
+        parsed = [_parsed(value, wanted) for value in cells[name].tolist()]
+        wrong = pd.Series([value is _WRONG for value in parsed], dtype=bool)
+        refuse(cells, wrong, name, f"It should be a JSON {column.type}, so export it again")
+        return pd.Series(parsed, index=cells.index, dtype=object)
+    if column.type in ("string", "datetime"):
+        texts = [each if isinstance(each, str) else words.as_text(each) for each in cells[name]]
+        return pd.Series([text or None for text in texts], index=cells.index, dtype=object)
+    cells = pd.DataFrame({name: each_once(words.as_text, cells[name])}, cells.index, dtype=object)
+    if column.type == "integer":
+        return whole_numbers(cells, name)
+    flags = meanings(cells, name, words.FLAGS, "Write true or false, or leave it empty")
+    return flags.map({"true": True, "false": False}).astype("boolean")
+
+
+def _parsed(value: object, wanted: type) -> object:
+    if not isinstance(value, list | dict) and not words.as_text(value):
+        return None
+    try:
+        value = json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return _WRONG
+    return value if isinstance(value, wanted) else _WRONG
