@@ -1,43 +1,43 @@
-"""How often each witness was judged human, and whether witnesses differ."""
+"""Gathers the measures into a report's numbers, for each format apart."""
 
-from collections.abc import Collection, Iterable, Mapping
-from itertools import combinations
-from typing import TypedDict
+from collections.abc import Collection
+from typing import NotRequired, TypedDict
 
 import pandas as pd
 
-from analysis import inference
 from analysis.inference import Share
+from analysis.measures import reasons
+from analysis.measures.accuracy import Accuracy, Overall, by_game_number, overall
+from analysis.measures.confidence import ByVerdict, Calibration, by_verdict, calibration
+from analysis.measures.contrasts import Contrast, contrasts
+from analysis.measures.flow import Flow, flow
+from analysis.measures.passing import ElizaCheck
+from analysis.measures.published import Published, published
+from analysis.measures.ratings import Rating, ratings
+from analysis.measures.survey import by_survey
+from analysis.measures.verdicts import prepare
+from analysis.measures.witnesses import Witness, witnesses
 from analysis.reading.records import from_records
 from analysis.reading.tidy import tidy
 from analysis.schema import FORMATS
-from analysis.selection import in_modes, in_room
-
-
-class Witness(TypedDict):
-    n: int
-    judged_human: int
-    rate: float | None
-    wilson: list[float] | None
-    clustered: list[float] | None
-    z: float | None
-    p: float | None
-    unsure: int
-    missing: int
-    excluded: int
-
-
-class Contrast(TypedDict):
-    a: str
-    b: str
-    z: float | None
-    p: float | None
-    p_holm: float | None
+from analysis.selection import in_format, select
+from analysis.tables import Context, Rows, context
 
 
 class Format(TypedDict):
     witnesses: dict[str, Witness]
     contrasts: list[Contrast]
+    eliza_check: ElizaCheck
+    overall: Overall
+    confidence: ByVerdict
+    calibration: Calibration
+    by_game_number: dict[str, Accuracy]
+    by_survey: dict[str, dict[str, Accuracy]]
+    chips: dict[str, Accuracy]
+    tags: dict[str, dict[str, Accuracy]]
+    flow: Flow
+    published: list[Published]
+    ratings: NotRequired[dict[str, Rating]]
 
 
 class Summary(TypedDict):
@@ -45,62 +45,55 @@ class Summary(TypedDict):
 
 
 def summarize(
-    verdicts: pd.DataFrame | Iterable[Mapping[str, object]],
+    verdicts: Rows,
     *,
     include: Collection[str] = (),
     room: str | None = None,
+    messages: Rows | None = None,
+    games: Rows | None = None,
+    players: Rows | None = None,
+    answers: Rows | None = None,
+    rooms: Rows | None = None,
+    tags: Rows | None = None,
 ) -> Summary:
-    """Rates, intervals and contrasts for each format, as `arena report --json` prints them.
+    """Every number of a report, as `arena report --json` prints them.
 
-    `verdicts` needs `witness`, and either `judged_human` or `verdict`. Live games count, with the
-    modes in `include`; or, given a `room`, that room's games whatever their mode. What is left out
-    goes to the `analysis` logger. Raises `AnalysisError` for a value that is wrong or ambiguous.
+    `verdicts` needs `witness`, and either `judged_human` or `verdict`. The other tables are an
+    export's, and each is optional. Live games count, with the modes in `include`; or, given a
+    `room`, that room's games whatever their mode. What is left out goes to the `analysis` logger.
+    Raises `AnalysisError` for a value that is wrong or ambiguous.
     """
     if not isinstance(verdicts, pd.DataFrame):
         verdicts = from_records(enumerate(verdicts, start=1))
-    rows = tidy(verdicts)
-    modes = [include] if isinstance(include, str) else include
-    rows = in_modes(rows, modes) if room is None else in_room(rows, room)
-    by_format = {name: rows[rows["format"] == name] for name in FORMATS}
-    return {"formats": {name: _format(part) for name, part in by_format.items() if len(part)}}
+    given = context(games=games, players=players, answers=answers, rooms=rooms, tags=tags)
+    rows, chosen = select(tidy(verdicts), given, include, room)
+    reasons.note_strays(chosen.tags, rows)
+    formats = {}
+    for name in FORMATS:
+        part, beside = in_format(rows, chosen, name)
+        if len(part) or (name == "disclosed" and len(beside.games)):
+            formats[name] = _format(name, part, beside)
+    return {"formats": formats}
 
 
-def _format(rows: pd.DataFrame) -> Format:
-    found = {str(name): _witness(part) for name, part in rows.groupby("witness")}
-    witnesses = dict(sorted(found.items(), key=_highest_rate_first))
-    return {"witnesses": witnesses, "contrasts": _contrasts(witnesses)}
-
-
-def _highest_rate_first(item: tuple[str, Witness]) -> tuple[bool, float, str]:
-    name, witness = item
-    return witness["rate"] is None, -(witness["rate"] or 0), name
-
-
-def _witness(rows: pd.DataFrame) -> Witness:
-    kept = rows[~rows["excluded"]]
-    decided = kept[kept["verdict"].isin(["human", "machine"])]
-    judged_human = decided["verdict"] == "human"
-    share = Share(int(judged_human.sum()), len(decided))
-    z, p = inference.against_chance(share)
-    return {
-        "n": share.n,
-        "judged_human": share.judged_human,
-        "rate": share.judged_human / share.n if share.n else None,
-        "wilson": inference.wilson(share),
-        "clustered": inference.clustered(judged_human, decided["judge_id"]),
-        "z": z,
-        "p": p,
-        "unsure": int((kept["verdict"] == "unsure").sum()),
-        "missing": int((kept["verdict"] == "missing").sum()),
-        "excluded": len(rows) - len(kept),
+def _format(name: str, rows: pd.DataFrame, beside: Context) -> Format:
+    verdicts = prepare(name, rows, beside)
+    found, check = witnesses(verdicts)
+    shares = {witness: Share(each["judged_human"], each["n"]) for witness, each in found.items()}
+    results: Format = {
+        "witnesses": found,
+        "contrasts": contrasts(shares),
+        "eliza_check": check,
+        "overall": overall(verdicts),
+        "confidence": by_verdict(verdicts.counted),
+        "calibration": calibration(verdicts.scored),
+        "by_game_number": by_game_number(verdicts.scored),
+        "by_survey": by_survey(verdicts.scored, beside.answers),
+        "chips": reasons.chips(verdicts.scored),
+        "tags": reasons.tags(verdicts.scored, beside.tags),
+        "flow": flow(verdicts, beside),
+        "published": published(name),
     }
-
-
-def _contrasts(witnesses: Mapping[str, Witness]) -> list[Contrast]:
-    shares = {name: Share(w["judged_human"], w["n"]) for name, w in witnesses.items() if w["n"]}
-    tests = {(a, b): inference.difference(shares[a], shares[b]) for a, b in combinations(shares, 2)}
-    adjusted = inference.holm([test.p for test in tests.values()])
-    return [
-        {"a": a, "b": b, "z": test.z, "p": test.p, "p_holm": p_holm}
-        for ((a, b), test), p_holm in zip(tests.items(), adjusted, strict=True)
-    ]
+    if name == "disclosed":
+        results["ratings"] = ratings(beside.games, beside.answers)
+    return results

@@ -11,7 +11,9 @@ from rich.table import Table
 from rich.text import Text
 
 if TYPE_CHECKING:
-    from analysis.summary import Contrast, Format, Summary, Witness
+    from analysis.measures.contrasts import Contrast
+    from analysis.measures.witnesses import Witness
+    from analysis.summary import Format, Summary
 
 Columns = Mapping[str, Sequence[str]]
 

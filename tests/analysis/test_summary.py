@@ -46,7 +46,8 @@ def test_a_unanimous_witness_has_an_interval_but_no_z(verdicts, rate, wilson):
 
 
 def test_unsure_missing_and_excluded_are_counted_once_each_and_outside_n():
-    assert echo(rows("echo", "uu-") + rows("echo", "hmu-", excluded=True)) == {
+    found = echo(rows("echo", "uu-") + rows("echo", "hmu-", excluded=True))
+    expected = {
         **dict.fromkeys(["rate", "wilson", "clustered", "z", "p"]),
         "n": 0,
         "judged_human": 0,
@@ -54,6 +55,7 @@ def test_unsure_missing_and_excluded_are_counted_once_each_and_outside_n():
         "missing": 1,
         "excluded": 4,
     }
+    assert {key: found[key] for key in expected} == expected
 
 
 def test_the_clustered_interval_is_the_sandwich_estimate():
@@ -79,13 +81,14 @@ def test_no_clustered_interval(verdicts):
     assert found["z"] is not None
 
 
-def test_contrasts_that_cannot_be_tested_are_null_and_cost_the_others_nothing():
+def test_a_unanimous_witness_is_contrasted_by_fishers_test():
     verdicts = rows("echo", "mmm") + rows("eliza", "hmm") + rows("human", "hhm") + rows("tiny", "-")
-    tested, *untested = two_party(verdicts)["contrasts"]
-    assert (tested["a"], tested["b"], tested["p_holm"]) == ("human", "eliza", tested["p"])
-    assert tested["z"] == pytest.approx(math.log(4) / math.sqrt(3))
-    assert untested == [
-        {"a": a, "b": "echo", "z": None, "p": None, "p_holm": None} for a in ("human", "eliza")
+    wald, *exact = two_party(verdicts)["contrasts"]
+    assert (wald["a"], wald["b"]) == ("human", "eliza")
+    assert wald["z"] == pytest.approx(math.log(4) / math.sqrt(3))
+    assert [(c["a"], c["b"], c["z"], c["p"]) for c in exact] == [
+        ("human", "echo", None, pytest.approx(2 * 3 / 15)),
+        ("eliza", "echo", None, pytest.approx(1)),
     ]
 
 

@@ -1,0 +1,70 @@
+"""From joined to analysed: who and what was lost on the way."""
+
+from typing import TypedDict
+
+import pandas as pd
+
+from analysis.measures.verdicts import Verdicts
+from analysis.measures.witnesses import tally
+from analysis.tables import Context
+
+STAGES = ("joined", "consented", "passed_check", "waited", "played", "surveyed")
+_DROPPED_OUT = ("left", "removed")
+
+
+class Lost(TypedDict):
+    games: int | None
+    asked: int
+    excluded: int
+    missing: int
+    dropped_out: int | None
+    unsure: int
+    analysed: int
+
+
+class Flow(Lost):
+    stages: dict[str, int]
+    exits: dict[str, int]
+    judges: int | None
+    witnesses: dict[str, Lost]
+
+
+def flow(verdicts: Verdicts, context: Context) -> Flow:
+    players, games = context.players, context.games
+    gone = set(players["player_id"][players["exit"].isin(_DROPPED_OUT)])
+    rows = verdicts.asked[["witness", "verdict", "excluded", "counted", "judge_id"]]
+    dealt = tally(games["witness"])
+
+    def lost(asked: pd.DataFrame, games_dealt: int) -> Lost:
+        kept = asked[~asked["excluded"]]
+        missing = kept["judge_id"][kept["verdict"] == "missing"]
+        return {
+            "games": games_dealt if len(games) else None,
+            "asked": len(asked),
+            "excluded": len(asked) - len(kept),
+            "missing": len(missing),
+            "dropped_out": sum(judge in gone for judge in missing) if len(players) else None,
+            "unsure": int((kept["verdict"] == "unsure").sum()),
+            "analysed": int(kept["counted"].sum()),
+        }
+
+    parts = dict.fromkeys(dealt, rows[:0]) | {str(name): p for name, p in rows.groupby("witness")}
+    return {
+        "stages": _stages(players),
+        "exits": tally(players["exit"]),
+        **lost(rows, len(games)),
+        "judges": len(set(verdicts.counted["judge_id"].unique()) - {""}) or None,
+        "witnesses": {name: lost(parts[name], dealt.get(name, 0)) for name in sorted(parts)},
+    }
+
+
+def _stages(players: pd.DataFrame) -> dict[str, int]:
+    """How many people got at least as far as each stage."""
+    furthest = tally(players["stage"])
+    if not furthest:
+        return {"joined": len(players)} if len(players) else {}
+    reached = {
+        stage: sum(furthest.get(later, 0) for later in STAGES[place:])
+        for place, stage in enumerate(STAGES)
+    }
+    return reached | {"joined": len(players)}

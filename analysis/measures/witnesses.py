@@ -1,0 +1,118 @@
+"""Everything that a report says about each witness."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import pandas as pd
+
+from analysis.inference import Share
+from analysis.measures import contrasts, passing
+from analysis.measures.confidence import ByVerdict, by_verdict
+from analysis.measures.contrasts import Gap
+from analysis.measures.passing import ElizaCheck, Equivalence, PassRule
+from analysis.measures.rates import Evidence, Rate, rate
+from analysis.measures.verdicts import Verdicts
+
+
+class Tested(Rate):
+    pass_rule: PassRule | None
+    equivalence: Equivalence | None
+
+
+class Witness(Tested):
+    kind: str | None
+    unsure: int
+    missing: int
+    excluded: int
+    exclusions: dict[str, int]
+    faults: dict[str, int]
+    gap_to_human: Gap | None
+    gap_to_echo: Gap | None
+    d_prime: float | None
+    criterion: float | None
+    confidence: ByVerdict
+    first_games: Tested | None
+    without_faults: Tested | None
+
+
+class _Tests(NamedTuple):
+    witnesses: Mapping[str, Tested]
+    check: ElizaCheck
+
+
+def witnesses(verdicts: Verdicts) -> tuple[dict[str, Witness], ElizaCheck]:
+    """From the highest rate down."""
+    counted, roles = verdicts.counted, verdicts.roles
+    every = _test(verdicts, counted)
+    first = faultless = None
+    if verdicts.asked["game_number"].notna().any():
+        first = _test(verdicts, counted[counted["game_number"] == 1])
+    if (verdicts.asked["witness_fault"] != "").any():
+        faultless = _test(verdicts, counted[counted["witness_fault"] == ""])
+    people = Share.of(verdicts.scored["human"][verdicts.scored["kind"] == "human"])
+    echo = Share.of(counted["human"][counted["witness"] == roles.echo])
+
+    def describe(name: str, rows: pd.DataFrame) -> Witness:
+        tested, kind = every.witnesses[name], roles.kinds[name]
+        share = Share(tested["judged_human"], tested["n"])
+        kept = rows["verdict"][~rows["excluded"]]
+        d_prime, criterion = _detection(verdicts.format, kind, share, people)
+        return {
+            **tested,
+            "kind": kind,
+            "unsure": int((kept == "unsure").sum()),
+            "missing": int((kept == "missing").sum()),
+            "excluded": len(rows) - len(kept),
+            "exclusions": tally(rows["exclusion_reason"][rows["excluded"]]),
+            "faults": tally(rows["witness_fault"]),
+            "gap_to_human": None if kind == "human" else contrasts.gap(share, people),
+            "gap_to_echo": None if name == roles.echo else contrasts.gap(share, echo),
+            "d_prime": d_prime,
+            "criterion": criterion,
+            "confidence": by_verdict(rows[rows["counted"]]),
+            "first_games": first.witnesses[name] if first else None,
+            "without_faults": faultless.witnesses[name] if faultless else None,
+        }
+
+    found = {
+        str(name): describe(str(name), rows) for name, rows in verdicts.asked.groupby("witness")
+    }
+    return dict(sorted(found.items(), key=_highest_rate_first)), every.check
+
+
+def tally(values: "pd.Series[str]") -> dict[str, int]:
+    return {str(value): int(n) for value, n in sorted(values.value_counts().items()) if value}
+
+
+def _test(verdicts: Verdicts, counted: pd.DataFrame) -> _Tests:
+    """A subset of the verdicts stands alone: it has its own ELIZA check too."""
+    kinds = verdicts.roles.kinds
+    evidence = dict.fromkeys(kinds, Evidence(Share(0, 0), None))
+    for name, rows in counted[["witness", "human", "judge"]].groupby("witness"):
+        evidence[str(name)] = Evidence.of(rows)
+    check = passing.eliza_check(verdicts.roles.eliza, evidence)
+
+    def test(name: str, found: Evidence) -> Tested:
+        on_trial = kinds[name] != "human" and found.share.n > 0
+        return {
+            **rate(found),
+            "pass_rule": passing.pass_rule(name, found, check) if on_trial else None,
+            "equivalence": passing.equivalence(name, found) if on_trial else None,
+        }
+
+    return _Tests({name: test(name, found) for name, found in evidence.items()}, check)
+
+
+def _detection(
+    format: str, kind: str | None, share: Share, people: Share
+) -> tuple[float | None, float | None]:
+    if kind == "human":
+        return None, None
+    if format == "three-party":
+        return contrasts.forced_choice(share), None
+    return contrasts.detection(share, people)
+
+
+def _highest_rate_first(item: tuple[str, Witness]) -> tuple[bool, float, str]:
+    name, witness = item
+    return witness["rate"] is None, -(witness["rate"] or 0), name
