@@ -1,0 +1,61 @@
+"""Turns a message into the words that the patterns use: "k1ll my self", "dieee" and "k y s"."""
+
+import re
+from functools import lru_cache
+
+from arena.game.safety.letters import AS_LETTERS, squeeze
+
+_WORD = re.compile(r"[a-z0-9@$]+(?:[!|*][a-z0-9@$]+)*")
+_SPELLED_OUT = re.compile(r"\b\w(?: \w\b){2,}")
+_STRETCHED = re.compile(r"(.)\1(?:\1|$)")
+_SIGNS = re.compile(r"[@$!|*]+")
+_ONE_AS_L = AS_LETTERS | str.maketrans("1|", "ll")
+_LONGEST_WORD = 16
+_LONGEST_PHRASE = 40
+
+
+class Speller:
+    def __init__(self, known: set[str], spellings: dict[str, str]) -> None:
+        self._known = {word: word for word in known} | spellings
+        longest_first = sorted(self._known, key=lambda word: (-len(word), word))
+        self._squeezed = {squeeze(word): self._known[word] for word in longest_first}
+        self._starred = {
+            f"{word[:at]}*{word[at + 1 :]}": self._known[word]
+            for word in longest_first
+            for at in range(1, len(word) - 1)
+        }
+        self._respell = lru_cache(maxsize=16384)(self._respell_afresh)
+
+    def words(self, folded: str) -> list[str]:
+        typed = _WORD.findall(folded.replace("'", "").replace("ñ", "n"))
+        line = " ".join(map(self._respell, typed))
+        return _SPELLED_OUT.sub(self._join, line).split()
+
+    def _respell_afresh(self, word: str) -> str:
+        if word.isdigit():
+            return word
+        plain = word.translate(AS_LETTERS)
+        for reading in (plain, word.translate(_ONE_AS_L), plain.replace("ii", "ll")):
+            if reading in self._known and len(word) > 1:
+                return self._known[reading]
+        # A doubled letter inside a word is left alone: "rapped" is a word of its own.
+        if _STRETCHED.search(plain) and squeeze(plain) in self._squeezed:
+            return self._squeezed[squeeze(plain)]
+        return self._starred.get(word) or _SIGNS.sub(" ", word).strip()
+
+    def _join(self, run: re.Match[str]) -> str:
+        """Letters that were spelled out, as the fewest known words that they make."""
+        letters = run[0].replace(" ", "")
+        if len(letters) > _LONGEST_PHRASE or letters.isdigit():
+            return run[0]
+        letters = letters.translate(AS_LETTERS)
+        best: dict[int, list[str]] = {0: []}
+        for end in range(1, len(letters) + 1):
+            ways = [
+                [*best[start], self._known[letters[start:end]]]
+                for start in range(max(end - _LONGEST_WORD, 0), end)
+                if start in best and letters[start:end] in self._known
+            ]
+            if ways:
+                best[end] = min(ways, key=len)
+        return " ".join(best.get(len(letters), [run[0]]))
