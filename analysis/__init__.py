@@ -7,6 +7,7 @@ from analysis.dataset import write_dataset
 from analysis.errors import AnalysisError
 
 if TYPE_CHECKING:
+    from analysis.audit.blinding import audit_blinding
     from analysis.reading.export import read_dataset
     from analysis.reading.files import read_verdicts
     from analysis.reading.tags import read_tags
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AnalysisError",
+    "audit_blinding",
     "read_dataset",
     "read_tags",
     "read_verdicts",
@@ -23,6 +25,7 @@ __all__ = [
 
 # pandas and statsmodels take seconds to import, and an export needs neither.
 _ON_FIRST_USE = {
+    "audit_blinding": "analysis.audit.blinding",
     "read_dataset": "analysis.reading.export",
     "read_tags": "analysis.reading.tags",
     "read_verdicts": "analysis.reading.files",

@@ -1,0 +1,86 @@
+"""Each witness as one judge saw them: a chat, and the witness's turns in it."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from analysis.audit.sample import scrambled
+from analysis.errors import AnalysisError
+
+
+class Seen(NamedTuple):
+    chats: pd.DataFrame
+    """A row for each judge and witness, numbered from 0."""
+    replies: pd.DataFrame
+    """A row for each message of a witness, in order. `chat` is its row in `chats`."""
+    paired: bool
+    """Whether each game shows its judge a person and a machine side by side."""
+
+    def per_chat(self, values: "pd.Series[float]", how: str = "mean") -> "pd.Series[float]":
+        """Sums up a number about replies. Missing for a chat that has none."""
+        by_chat = values.groupby(self.replies["chat"]).agg(how)
+        return pd.Series(by_chat.reindex(self.chats.index), dtype=float)
+
+
+def as_seen(format_name: str, verdicts: pd.DataFrame, messages: pd.DataFrame) -> Seen:
+    paired = format_name == "three-party"
+    chats = _both_witnesses(verdicts) if paired else verdicts
+    # One order whatever the rows' own, and unrelated to the time of play.
+    chats = chats.assign(order=scrambled(chats["game_id"]))
+    chats = chats.sort_values(["order", "judge_id", "machine"], ignore_index=True)
+    chats["room_n"] = pd.factorize(chats["room"])[0]
+    chats["person"] = _people(chats, paired)
+    lines = _lines(format_name, chats, messages)
+    replies = _replies(lines)
+    chats = _with_endings(chats, lines, replies)
+    return Seen(chats, replies, paired)
+
+
+def _both_witnesses(verdicts: pd.DataFrame) -> pd.DataFrame:
+    other = verdicts["conversation"].map({"A": "B", "B": "A"})
+    if other.isna().any():
+        raise AnalysisError(
+            "The audit needs conversation, A or B, in every three-party row of verdicts."
+        )
+    person = verdicts.assign(machine=False, conversation=other.astype(object))
+    return pd.concat([verdicts.assign(machine=True), person])
+
+
+def _people(chats: pd.DataFrame, paired: bool) -> "pd.Series[str]":
+    """The game's human witness. A bot starts afresh in each game, so the game stands for it."""
+    named = (chats["witness_id"] != "") & (paired | ~chats["machine"])
+    return chats["witness_id"].where(named, chats["game_id"])
+
+
+def _lines(format_name: str, chats: pd.DataFrame, messages: pd.DataFrame) -> pd.DataFrame:
+    keys = ["game_id", "conversation"] if format_name == "three-party" else ["game_id"]
+    lines = chats[[*keys, "judge_id", "room_n"]].reset_index(names="chat").merge(messages, on=keys)
+    if format_name == "mutual":
+        lines["as_witness"] = lines["sender_id"] != lines["judge_id"]
+    return lines.sort_values(["chat", "at_ms", "n", "as_witness"], ignore_index=True)
+
+
+def _replies(lines: pd.DataFrame) -> pd.DataFrame:
+    before = lines.groupby("chat")[["at_ms", "chars"]].shift()
+    opens = before["at_ms"].isna()
+    replies = lines[["chat", "room_n", "at_ms", "text", "chars"]].assign(
+        delay_ms=lines["at_ms"] - before["at_ms"].fillna(0),
+        heard_chars=before["chars"].mask(opens, 0),
+    )[lines["as_witness"]]
+    return replies.assign(turn=replies.groupby("chat").cumcount()).reset_index(drop=True)
+
+
+def _with_endings(chats: pd.DataFrame, lines: pd.DataFrame, replies: pd.DataFrame) -> pd.DataFrame:
+    last = lines.drop_duplicates("chat", keep="last").set_index("chat").reindex(chats.index)
+    last_ms = last["at_ms"].fillna(0)
+    chat_ms = np.fmax(chats["chat_ms"], last_ms.groupby(chats["game_id"]).transform("max"))
+    unanswered = last["as_witness"].eq(False)
+    answered_ms = last["at_ms"].where(last["as_witness"].eq(True))
+    return chats.assign(
+        chat_ms=chat_ms,
+        replies=np.bincount(replies["chat"], minlength=len(chats)),
+        unanswered=unanswered,
+        unanswered_ms=(chat_ms - last_ms).where(unanswered, 0),
+        last_word=answered_ms == answered_ms.groupby(chats["game_id"]).transform("max"),
+    )
