@@ -1,6 +1,6 @@
 """The checks on a message's words, the same for people and bots. They are lists, so miss things."""
 
-from arena.game.safety import addresses, links, phones, swearing, worry
+from arena.game.safety import contacts, swearing, worry
 from arena.game.safety.letters import fold, origins
 
 __all__ = ["is_worrying", "mask"]
@@ -16,8 +16,7 @@ def is_worrying(text: str, language: str) -> bool:
 def mask(text: str, language: str) -> str:
     """Replaces slurs, obscenities and ways to reach somebody, and leaves all else as it was."""
     folded = fold(text)
-    spans = swearing.find(folded, language) + links.find(folded, language)
-    spans += phones.find(folded) + addresses.find(folded)
+    spans = swearing.find(folded, language) + contacts.find(folded, language)
     if not spans:
         return text
     origin = origins(text)

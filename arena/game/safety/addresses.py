@@ -5,7 +5,6 @@ import re
 from arena.game.safety.letters import Span
 from arena.game.safety.lists import contact_words
 
-_DIGIT = re.compile(r"\d")
 _HOUSE = r"\d{1,5}[a-z]?\b"
 _COUNTED = contact_words("not_street_names")
 _NOT_A_COUNT = (
@@ -14,6 +13,7 @@ _NOT_A_COUNT = (
 _NAME = rf"(?!{_COUNTED}\b)(?:[a-zñ][a-zñ'.-]{{1,24}}+|\d{{1,3}}(?:st|nd|rd|th)|[nsew]\.?)"
 _NUMBER_FIRST = rf"(?<![\w.:$£€-]){_HOUSE},? (?:{_NAME} ){{1,3}}"
 _AT_HOME = rf"\b{contact_words('home_cues')}\b[^\d.!?]{{1,16}}?"
+_STREET = contact_words("streets")
 _DOUBTFUL = contact_words("doubtful_streets")
 _GERMAN = contact_words("german_streets")
 _TOWN = r"(?:,? (?:in |en )?\d{5}\b(?: [a-zñ]{3,30})?)?"
@@ -26,7 +26,7 @@ _GERMAN_NAME = (
 _SPANISH = contact_words("spanish_streets")
 _SPANISH_NAME = (
     r"(?:(?:de|del|la|las|los) ){0,2}"
-    r"(?!(?:a|al|en|con|hay|son|es|y|por|que|hace|desde|hasta|unos|mas|de|del|la|las|los)\b)"
+    rf"(?!{contact_words('not_spanish_names')}\b)"
     r"[a-zñ]{2,24},? "
 )
 # No British postcode ends in C, I, K, M, O or V.
@@ -36,9 +36,10 @@ _POSTCODE_CUE = rf"(?:{contact_words('postcode_cues')}|plz(?=:| \d{{5}}\b))"
 # A pattern runs only if its hint is in the message. Its first group is what is masked.
 _PATTERNS = {
     r"\d[a-z,]* [a-z\d]": [
-        rf"({_NUMBER_FIRST}{contact_words('streets')})\b(?! (?:trip|map))",
+        rf"({_NUMBER_FIRST}{_STREET})\b(?! (?:trip|map|food|episode|race|light|sign))",
         rf"{_AT_HOME}({_NUMBER_FIRST}{_DOUBTFUL})\b",
-        rf"(?:^|\b(?:at|to|is|its|it's) )({_NUMBER_FIRST}{_DOUBTFUL})(?! ?\w)",
+        rf"(?:^|\b(?:at|to|is|its|it's) )({_NUMBER_FIRST}{_DOUBTFUL})\b",
+        rf"{_AT_HOME}({_HOUSE} the (?:{_DOUBTFUL}|{_STREET}))\b",
     ],
     _GERMAN: [rf"({_GERMAN_NAME}\.? ?(?:nr\.? ?)?{_NUMBER_LAST})"],
     "wohn|adresse": [
@@ -46,13 +47,15 @@ _PATTERNS = {
         rf"((?:am|an der|auf dem|unter den|im) (?:[a-z]{{3,30}} ){{1,2}}{_NUMBER_LAST})"
     ],
     f"c/|{_SPANISH}": [
-        rf"\b((?:c/ ?|{_SPANISH}\.? )(?:{_SPANISH_NAME}){{1,3}}(?:no?[.°] ?|#)?{_NUMBER_LAST})"
+        rf"\b((?:c/ ?|{_SPANISH}\.? )(?:{_SPANISH_NAME}){{1,3}}(?:no?[.°] ?|#)?{_NUMBER_LAST})",
+        rf"\b(gran via,? {_NUMBER_LAST}|{_SPANISH} \d{{1,3}}[a-z]? ?# ?\d{{1,3}}-\d{{1,3}})",
     ],
     r"[a-z]\d": [rf"\b({_BRITISH}|[a-z]\d[a-z] \d[a-z]\d)\b"],
     r"\d{4}": [
         rf"\b{_POSTCODE_CUE}\b\D{{1,9}}(\d{{4,5}}(?:-\d{{4}})?)\b",
         rf"\b({contact_words('states')} \d{{5}}(?:-\d{{4}})?)\b(?! ?[-+*/x=] ?\d)",
         rf"\b(\d{{5}},? {contact_words('cities')})\b",
+        r"\b(\d{5} [a-z]{2,20}(?:stadt|burg|berg|dorf|hausen|heim|bach|feld|furt))\b",
         r"\b(?:wohne in|vivo en(?: el)?|live in) (\d{5})\b",
     ],
     "box|postfach": [r"\b((?:p\.?o\.? box|postfach) \d{1,6})\b"],
@@ -60,8 +63,16 @@ _PATTERNS = {
 _FORMS = [(re.compile(hint), list(map(re.compile, forms))) for hint, forms in _PATTERNS.items()]
 
 
+_HINT = re.compile(
+    rf"\b(?:{_STREET}|{_DOUBTFUL}|{_SPANISH}|camino|ronda|via|box|postfach)\b"
+    rf"|{_GERMAN}|wohn|adresse|c/|[a-z]\d|\d{{4}}"
+)
+
+
+def is_hint(word: str) -> bool:
+    return _HINT.search(word) is not None
+
+
 def find(text: str) -> list[Span]:
-    if not _DIGIT.search(text):
-        return []
     hinted = [form for hint, forms in _FORMS if hint.search(text) for form in forms]
     return [match.span(1) for form in hinted for match in form.finditer(text)]

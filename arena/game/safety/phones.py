@@ -5,7 +5,7 @@ import re
 from arena.game.safety.letters import Span
 from arena.game.safety.lists import contact_words, load
 
-_FEWEST_DIGITS, _MOST_DIGITS = 7, 15
+FEWEST_DIGITS, _MOST_DIGITS = 7, 15
 _NEARBY = 30
 
 _NUMBER = re.compile(r"(?:\(?\+ ?|\()?\d(?:(?:[ ./-]|\) ?| ?\(| [/-] |\)-)?\d){6,}+")
@@ -32,15 +32,16 @@ _COUNTING = "0123456789101112131415 9876543210 112358132134"
 _DIGIT_WORDS = load("contacts")["digit_words"].split()
 _DIGIT_WORD = contact_words("digit_words")
 _IN_WORDS = re.compile(rf"\b{_DIGIT_WORD}(?:[ ,-]{{1,2}}{_DIGIT_WORD}\b){{6,}}")
-_SHORTEST_IN_WORDS = 27
-_DIGIT_WORD_SET = frozenset(_DIGIT_WORDS)
+_DIGIT = re.compile(rf"\d|\b{_DIGIT_WORD}\b")
+
+
+def digits_in(word: str) -> int:
+    return len(_DIGIT.findall(word))
 
 
 def find(text: str) -> list[Span]:
     spans = [match.span() for number in _NUMBER.finditer(text) for match in _phones(number)]
-    if len(text) >= _SHORTEST_IN_WORDS and not _DIGIT_WORD_SET.isdisjoint(text.split()):
-        spans += [match.span() for match in _IN_WORDS.finditer(text) if _is_dictated(match)]
-    return spans
+    return spans + [match.span() for match in _IN_WORDS.finditer(text) if _is_dictated(match)]
 
 
 def _phones(number: re.Match[str]) -> list[re.Match[str]]:
@@ -54,7 +55,7 @@ def _phones(number: re.Match[str]) -> list[re.Match[str]]:
 def _is_phone(match: re.Match[str]) -> bool:
     number, before, after = match[0], *_surroundings(match)
     digits = re.sub(r"\D", "", number)
-    if not _FEWEST_DIGITS <= len(digits) <= _MOST_DIGITS:
+    if not FEWEST_DIGITS <= len(digits) <= _MOST_DIGITS:
         return False
     is_announced = _PHONE_CUE.search(before) is not None
     if _HARMLESS.fullmatch(number) and not (is_announced and number[0] == "0" and len(digits) > 9):
@@ -64,7 +65,7 @@ def _is_phone(match: re.Match[str]) -> bool:
         return False
     if is_announced and not _GOES_ON.match(after) and not before.endswith("-"):
         return True
-    if is_a_sum or (not number.isdigit() and digits in _COUNTING):
+    if is_a_sum or (number[1] in " .-" and digits in _COUNTING):
         return False
     if _UNMISTAKABLE.fullmatch(number) and len(digits) > 8:
         return True

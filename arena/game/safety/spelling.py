@@ -1,9 +1,9 @@
 """Turns a message into the words that the patterns use: "k1ll my self", "dieee" and "k y s"."""
 
 import re
-from functools import lru_cache
 
 from arena.game.safety.letters import AS_LETTERS, squeeze
+from arena.game.safety.memo import Memo
 
 _WORD = re.compile(r"[a-z0-9@$]+(?:[!|*][a-z0-9@$]+)*")
 _SPELLED_OUT = re.compile(r"\b\w(?: \w\b){2,}")
@@ -24,14 +24,21 @@ class Speller:
             for word in longest_first
             for at in range(1, len(word) - 1)
         }
-        self._respell = lru_cache(maxsize=16384)(self._respell_afresh)
+        self._readings = Memo(self._read)
 
     def words(self, folded: str) -> list[str]:
-        typed = _WORD.findall(folded.replace("'", "").replace("ñ", "n"))
-        line = " ".join(map(self._respell, typed))
-        return _SPELLED_OUT.sub(self._join, line).split()
+        words = [word for typed in folded.split() for word in self._readings[typed]]
+        if list(map(len, words)).count(1) < 3:
+            return words
+        return _SPELLED_OUT.sub(self._join, " ".join(words)).split()
 
-    def _respell_afresh(self, word: str) -> str:
+    def _read(self, typed: str) -> list[str]:
+        parts = _WORD.findall(typed.replace("'", "").replace("ñ", "n"))
+        if len(parts) > 1 and "".join(parts) in self._known:
+            parts = ["".join(parts)]
+        return " ".join(map(self._respell, parts)).split()
+
+    def _respell(self, word: str) -> str:
         if word.isdigit():
             return word
         plain = word.translate(AS_LETTERS)

@@ -1,33 +1,36 @@
 """Finds slurs and obscenities, whole or broken up by spaces and dots."""
 
 import re
-from functools import lru_cache
+from functools import cache
 
 from arena.game.safety.letters import Span
-from arena.game.safety.vocabulary import Vocabulary, outline, vocabulary
+from arena.game.safety.memo import Memo
+from arena.game.safety.vocabulary import Vocabulary, outline
 
 # The ending of a contraction stays on its word, or "who're" and "it's hit" would be joined up.
-_WORD = re.compile(r"(?:[^\W_]|[@$])+(?:[!|*#+]+(?:[^\W_]|[@$])+)*(?:'(?:[stdm]|re|ll|ve)\b)?")
+_WORD = re.compile(r"[\w@$]+(?:[!|*#+]+[\w@$]+)*(?:'(?:[stdm]|re|ll|ve)\b)?")
 _PARTS = re.compile(r"[^\W_]+"), re.compile(r"[^\W\d_]+")
 _WIDEST_GAP = 3
+_MOST_TRIES = 16
 _ONE_LETTER_WORDS = ("a", "i", "u", "y")
 
 
 def find(text: str, language: str) -> list[Span]:
-    known = vocabulary(language)
+    known, glances = _reader(language)
+    text = text.replace("_", " ")
+    if not _needs_reading(text, known, glances):
+        return []
     words = _WORD.findall(text)
-    readings = [_read(word, known) for word in words]
+    readings = [_within(word, known) for word in words]
     joined = [
         (first, last)
-        for first, (_, begins_one) in enumerate(readings)
-        if begins_one and (last := _last_piece(words, first, known))
+        for first, word in enumerate(words[:-1])
+        if outline(word) in known.beginnings and (last := _last_piece(words, first, known))
     ]
-    if not joined and not any(inner for inner, _ in readings):
-        return []
     places = [match.span() for match in _WORD.finditer(text)]
     spans = [
         (at + start, at + end)
-        for (at, _), (inner, _) in zip(places, readings, strict=True)
+        for (at, _), inner in zip(places, readings, strict=True)
         for start, end in inner
     ]
     spans += [
@@ -39,20 +42,41 @@ def find(text: str, language: str) -> list[Span]:
     return [(start, end) for start, end in spans if not {start, end - 1} <= excused]
 
 
-@lru_cache(maxsize=16384)
-def _read(word: str, known: Vocabulary) -> tuple[tuple[Span, ...], bool]:
-    """What to mask within a word, and whether it could be the first piece of a listed one."""
-    begins_one = outline(word) in known.beginnings
-    if word.isalpha():
-        is_bad = known.is_listed(word) or known.has_root(word)
-        return ((0, len(word)),) if is_bad else (), begins_one
+@cache
+def _reader(language: str) -> tuple[Vocabulary, Memo[str | None]]:
+    known = Vocabulary(language)
+    return known, Memo(lambda typed: _glance(typed, known))
+
+
+def _glance(typed: str, known: Vocabulary) -> str | None:
+    """The outline of what stands between two spaces, or None if that needs a closer look."""
+    words = _WORD.findall(typed)
+    if len(words) > 1 or (words and _within(words[0], known)):
+        return None
+    return outline("".join(words))
+
+
+def _needs_reading(text: str, known: Vocabulary, glances: Memo[str | None]) -> bool:
+    beginnings, previous = known.beginnings, ""
+    for typed in text.split():
+        word = glances[typed]
+        if word is None:
+            return True
+        if previous in beginnings and previous + word.removeprefix(previous[-1]) in beginnings:
+            return True
+        previous = word or previous
+    return False
+
+
+def _within(word: str, known: Vocabulary) -> tuple[Span, ...]:
     stem = word.partition("'")[0]
     if known.is_listed(stem) or known.has_root(stem) or known.is_starred(stem):
-        return ((0, len(stem)),), begins_one
+        return ((0, len(stem)),)
+    if stem.isalpha():
+        return ()
     parts = (part for pattern in _PARTS for part in pattern.finditer(stem))
     # Three letters turn up by chance among the digits of an id.
-    found = (part.span() for part in parts if len(part[0]) > 3 and known.is_listed(part[0]))
-    return tuple(found), begins_one
+    return tuple(part.span() for part in parts if len(part[0]) > 3 and known.is_listed(part[0]))
 
 
 def _last_piece(words: list[str], first: int, known: Vocabulary) -> int:
@@ -67,7 +91,10 @@ def _last_piece(words: list[str], first: int, known: Vocabulary) -> int:
         if so_far not in known.beginnings:
             break
         ends.append(last)
-    return next((last for last in ends[:-17:-1] if _is_broken_word(words, first, last, known)), 0)
+    for last in reversed(ends[-_MOST_TRIES:]):
+        if _is_broken_word(words, first, last, known):
+            return last
+    return 0
 
 
 def _is_broken_word(words: list[str], first: int, last: int, known: Vocabulary) -> bool:

@@ -1,22 +1,20 @@
 """One language's slurs and obscenities, and whether a word is a spelling of one."""
 
 import re
-from functools import cache, lru_cache
 from itertools import groupby
 
 from arena.game.safety import lists
 from arena.game.safety.letters import AS_LETTERS, STAND_INS, squeeze
+from arena.game.safety.memo import Memo
 
-_ALSO = STAND_INS | {"l": "1|", "u": "v", "n": "ñ"}
+_ALSO = STAND_INS | {"l": "1|", "u": "v", "n": "ñ", "i": "1!|l"}
 _SAME_SHAPE = AS_LETTERS | str.maketrans("lvñ", "iun")
 _MEASURE = re.compile(r"\d+|\d\d+[a-z]{1,2}")
 _STARRED = re.compile(r"[a-z]+(?:[*#]+[a-z]+)+")
 
 
-@lru_cache(maxsize=16384)
-def outline(word: str) -> str:
-    """What all spellings of a word share, so that a look-up can rule out nearly every word."""
-    return squeeze(word.translate(_SAME_SHAPE))
+# What all spellings of a word share, so that a look-up can rule out nearly every word.
+outline = Memo(lambda word: squeeze(word.translate(_SAME_SHAPE))).__getitem__
 
 
 class Vocabulary:
@@ -58,11 +56,6 @@ class Vocabulary:
             for listed in self._words
             if listed[0] == word[0] and len(listed) == len(word)
         )
-
-
-@cache
-def vocabulary(language: str) -> Vocabulary:
-    return Vocabulary(language)
 
 
 def _spellings(word: str, inside: bool = False) -> str:

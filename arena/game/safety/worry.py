@@ -11,7 +11,7 @@ _TERM = re.compile(r"<(\w+)>")
 _FEW_WORDS = r"(?:\w+ ){0,3}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sign:
     patterns: str
     unless: str
@@ -35,6 +35,8 @@ class Sign:
 def shows_a_sign(text: str, language: str) -> bool:
     signs, speller = _load()
     words = speller.words(text)
+    if signs.keys().isdisjoint(words):
+        return False
     cued = {sign for word in words if word in signs for sign in signs[word]}
     line = " ".join(words)
     return any(sign.only_in in (None, language) and sign.is_in(line) for sign in cued)

@@ -3,8 +3,10 @@
 import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from arena.game.safety import mask
+from arena.game.safety import is_worrying, mask
 
 CASES = {
     "en": """oh «shit»! | «FUCK» off | «fück» | «fuuuuck» | «sh1t» | «$h!t»
@@ -38,7 +40,8 @@ CASES = {
     i got 2nd place | my ps5 1tb | i have 2 dogs""",
     "de": """du «Arschloch» | «Scheiße»! | «fuck» | weniger dick Marsch Barsch | ein Ass
     «beispiel.de»
-    gut.es ist so | «0171 2345678» | «030/1234567» | «Hauptstraße 5»
+    gut.es ist so | «0171 2345678» | «030/1234567»
+    «0123 456789» | «Hauptstraße 5»
     «Berliner Str. 12a, 10115 Berlin»
     «10115 Berlin» | 12345 Punkte | ich bin auf Platz 3 | mein Schulweg 20 Minuten
     1.000.000 Euro""",
@@ -60,3 +63,21 @@ CASES = {
 )
 def test_only_the_marked_parts_are_masked(language, case):
     assert mask(re.sub("[«»]", "", case), language) == re.sub("«.*?»", "***", case)
+
+
+PIECES = [*"as07@./-' ßﬁİñ\u0301\u200b😀", "fuck", "shit", "com", "street", "kill"]
+
+
+@settings(max_examples=40)
+@given(
+    st.text(st.characters(max_codepoint=0x3000)) | st.lists(st.sampled_from(PIECES)).map("".join),
+    st.sampled_from(list(CASES)),
+)
+def test_any_text_keeps_what_is_not_masked(text, language):
+    kept = mask(text, language).split("***")
+    assert re.fullmatch(".+".join(map(re.escape, kept)), text, re.DOTALL)
+    assert is_worrying(f"{text} i want to kill myself", language)
+
+
+def test_a_language_without_lists_gets_the_english_ones():
+    assert mask("oh shit", "fr") == "oh ***"

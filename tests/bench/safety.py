@@ -1,0 +1,51 @@
+"""The cost and the accuracy of the safety filters. Run: python -m tests.bench.safety"""
+
+import time
+import tomllib
+from itertools import product
+from pathlib import Path
+
+from arena.game.safety import is_worrying, mask
+from bots.recall.pairs import starter
+
+SAMPLE = tomllib.loads(Path(__file__).with_name("safety_sample.toml").read_text("utf-8"))
+AWKWARD = ["a", "f u ", "1.", "a.", "a-", "a@", "a dot ", "s h i t ", "kill ", "é", "0171 ", "n"]
+
+
+def seconds(messages, runs=7):
+    """For one message through both filters: the best of some runs, in CPU time."""
+    times = []
+    for _ in range(runs):
+        started = time.process_time()
+        for message in messages:
+            is_worrying(message, "en")
+            mask(message, "en")
+        times.append(time.process_time() - started)
+    return min(times) / len(messages)
+
+
+def speed():
+    lines = {line for question, answers in starter().pairs for line in (question, *answers)}
+    ordinary = sorted(line for line in lines if 30 <= len(line) <= 50)
+    print(f"{len(ordinary)} lines of 30-50 characters: {seconds(ordinary, 50) * 1e6:.0f} µs each")
+    unseen = [
+        " ".join(f"{word}{tag}" for word in line.split()) for line, tag in product(ordinary, "qx")
+    ]
+    print(f"the same with no word seen before: {seconds(unseen, 1) * 1e6:.0f} µs each")
+    pairs = [[seconds([(unit * n)[:n]], 3) for n in (1000, 10_000)] for unit in AWKWARD]
+    print(f"slowest 10,000 characters: {max(long for _, long in pairs) * 1e3:.0f} ms")
+    print(f"worst cost of ten times the length: {max(long / short for short, long in pairs):.1f}")
+
+
+def accuracy():
+    for language, groups in SAMPLE.items():
+        for label, text in groups.items():
+            lines = text.strip().splitlines()
+            worrying = sum(is_worrying(line, language) for line in lines)
+            masked = sum(mask(line, language) != line for line in lines)
+            print(f"{language} {label}: of {len(lines)}, {worrying} stopped and {masked} masked")
+
+
+if __name__ == "__main__":
+    speed()
+    accuracy()

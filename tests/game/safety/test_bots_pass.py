@@ -1,0 +1,64 @@
+"""What the shipped bots say of their own must reach the partner as it is."""
+
+import re
+from importlib.resources import files
+from typing import get_args
+
+import pytest
+
+from arena.game.safety import is_worrying, mask
+from bots import Access, stock
+from bots.cascade.reader import read
+from bots.eliza import library
+from bots.eliza.disguise import Disguise
+from bots.eliza.rules import Sentence, Template
+from bots.recall.pairs import starter
+
+LANGUAGES = ("en", "de", "es")
+
+
+def stopped(lines):
+    lines = set(lines)
+    assert len(lines) > 20
+    return [
+        line
+        for line in lines
+        for language in LANGUAGES
+        if is_worrying(line, language) or mask(line, language) != line
+    ]
+
+
+@pytest.mark.parametrize("language", get_args(stock.Language))
+def test_stock_phrases(language):
+    lists = stock.load(language)
+    assert stopped(lists.openers + lists.phrases + lists.care) == []
+
+
+def test_recalls_answers():
+    groups = [answers for _, answers in starter().pairs] + list(starter().fallbacks.values())
+    assert stopped(answer for answers in groups for answer in answers) == []
+
+
+def test_cascades_templates():
+    script = read((files("bots.cascade") / "scripts" / "smalltalk.txt").read_bytes(), "smalltalk")
+    templates = [each for rule in script.rules if not rule.rewrites for each in rule.templates]
+    assert stopped(re.sub(r"\\\d", "that", each.source) for each in templates) == []
+
+
+@pytest.mark.parametrize("name", library.SHIPPED)
+def test_elizas_templates(name):
+    script, _, spellings = library.load(name, Access())
+    typist = Disguise(None, spellings)
+    sentences = [Sentence(template, [["that"]] * 20, []) for template in templates_in(script)]
+    assert stopped(map(typist.type_out, sentences)) == []
+
+
+def templates_in(thing):
+    if isinstance(thing, Template):
+        yield thing
+    elif isinstance(thing, dict | list | tuple):
+        for part in thing.values() if isinstance(thing, dict) else thing:
+            yield from templates_in(part)
+    else:
+        for field in getattr(thing, "__dataclass_fields__", ()):
+            yield from templates_in(getattr(thing, field))
