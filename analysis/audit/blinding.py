@@ -18,7 +18,7 @@ _BLIND_FORMATS = ("two-party", "three-party", "mutual")
 
 def audit_blinding(
     verdicts: tables.Table,
-    messages: tables.Table,
+    messages: tables.Table | tables.Transcripts,
     games: tables.Table,
     *,
     include: Collection[str] = (),
@@ -26,8 +26,9 @@ def audit_blinding(
 ) -> Audit:
     """How well each channel but the words predicts the witness's kind, as `arena audit` prints it.
 
-    Takes three exported tables, as DataFrames or rows. `include` and `room` choose games as they
-    do in `summarize`. Raises `AnalysisError` for a value that is missing or wrong.
+    Takes three exported tables, as DataFrames or rows; `messages` may also be a function from game
+    ids to their messages. `include` and `room` choose games as they do in `summarize`. Raises
+    `AnalysisError` for a value that is missing or wrong.
     """
     rows = tables.read_verdicts(verdicts)
     rows = in_modes(rows, include) if room is None else in_room(rows, room)

@@ -8,6 +8,8 @@ import pandas as pd
 from analysis.audit.sample import scrambled
 from analysis.errors import AnalysisError
 
+FOLDS = 5
+
 
 class Seen(NamedTuple):
     chats: pd.DataFrame
@@ -17,10 +19,19 @@ class Seen(NamedTuple):
     paired: bool
     """Whether each game shows its judge a person and a machine side by side."""
 
-    def per_chat(self, values: "pd.Series[float]", how: str = "mean") -> "pd.Series[float]":
-        """Sums up a number about replies. Missing for a chat that has none."""
-        by_chat = values.groupby(self.replies["chat"]).agg(how)
-        return pd.Series(by_chat.reindex(self.chats.index), dtype=float)
+    def mean(self, values: "pd.Series[float]") -> "pd.Series[float]":
+        """For each chat, of a number about some replies. Missing for a chat that has none."""
+        return self.sum(values) / self.tally(values)
+
+    def tally(self, values: "pd.Series[float]") -> "pd.Series[float]":
+        return self.sum(values * 0 + 1)
+
+    def sum(self, values: "pd.Series[float]") -> "pd.Series[float]":
+        numbers = values.to_numpy(float)
+        known = ~np.isnan(numbers)
+        chat = self.replies["chat"].to_numpy()[values.index][known]
+        sums = np.bincount(chat, numbers[known], len(self.chats))
+        return pd.Series(np.where(np.bincount(chat, minlength=len(sums)) > 0, sums, np.nan))
 
 
 def as_seen(format_name: str, verdicts: pd.DataFrame, messages: pd.DataFrame) -> Seen:
@@ -29,8 +40,8 @@ def as_seen(format_name: str, verdicts: pd.DataFrame, messages: pd.DataFrame) ->
     # One order whatever the rows' own, and unrelated to the time of play.
     chats = chats.assign(order=scrambled(chats["game_id"]))
     chats = chats.sort_values(["order", "judge_id", "machine"], ignore_index=True)
-    chats["room_n"] = pd.factorize(chats["room"])[0]
-    chats["person"] = _people(chats, paired)
+    chats = _numbered(chats, paired)
+    chats["fold"] = _folds(chats, paired)
     lines = _lines(format_name, chats, messages)
     replies = _replies(lines)
     chats = _with_endings(chats, lines, replies)
@@ -47,10 +58,27 @@ def _both_witnesses(verdicts: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([verdicts.assign(machine=True), person])
 
 
-def _people(chats: pd.DataFrame, paired: bool) -> "pd.Series[str]":
-    """The game's human witness. A bot starts afresh in each game, so the game stands for it."""
-    named = (chats["witness_id"] != "") & (paired | ~chats["machine"])
-    return chats["witness_id"].where(named, chats["game_id"])
+def _numbered(chats: pd.DataFrame, paired: bool) -> pd.DataFrame:
+    """`person` is the human witness. A bot starts afresh in each game, so it goes by the game."""
+    ids = np.concatenate([chats["judge_id"], chats["witness_id"]])
+    judge, witness = np.split(np.where(ids == "", -1, pd.factorize(ids)[0]), 2)
+    game = pd.factorize(chats["game_id"])[0]
+    named = (witness >= 0) & (paired | ~chats["machine"])
+    return chats.assign(
+        room_n=pd.factorize(chats["room"])[0],
+        game_n=game,
+        judge_n=judge,
+        witness_n=witness,
+        person=np.where(named, witness, len(ids) + game),
+    )
+
+
+def _folds(chats: pd.DataFrame, paired: bool) -> "pd.Series[int]":
+    """Deals out each room's witnesses, so that nobody is recognised from their other games."""
+    owner = chats.groupby("game_n")["person"].transform("min")
+    dealt = chats[~owner.duplicated()]
+    place = dealt.groupby([dealt["room_n"], dealt["machine"] & (not paired)]).cumcount()
+    return owner.map(((place + dealt["room_n"]) % FOLDS).set_axis(owner[dealt.index]))
 
 
 def _lines(format_name: str, chats: pd.DataFrame, messages: pd.DataFrame) -> pd.DataFrame:
@@ -68,13 +96,15 @@ def _replies(lines: pd.DataFrame) -> pd.DataFrame:
         delay_ms=lines["at_ms"] - before["at_ms"].fillna(0),
         heard_chars=before["chars"].mask(opens, 0),
     )[lines["as_witness"]]
-    return replies.assign(turn=replies.groupby("chat").cumcount()).reset_index(drop=True)
+    earlier = replies.groupby("chat")["at_ms"]
+    gap_ms = replies["at_ms"] - earlier.shift(fill_value=0)
+    return replies.assign(turn=earlier.cumcount(), gap_ms=gap_ms).reset_index(drop=True)
 
 
 def _with_endings(chats: pd.DataFrame, lines: pd.DataFrame, replies: pd.DataFrame) -> pd.DataFrame:
     last = lines.drop_duplicates("chat", keep="last").set_index("chat").reindex(chats.index)
     last_ms = last["at_ms"].fillna(0)
-    chat_ms = np.fmax(chats["chat_ms"], last_ms.groupby(chats["game_id"]).transform("max"))
+    chat_ms = np.fmax(chats["chat_ms"], last_ms.groupby(chats["game_n"]).transform("max"))
     unanswered = last["as_witness"].eq(False)
     answered_ms = last["at_ms"].where(last["as_witness"].eq(True))
     return chats.assign(
@@ -82,5 +112,5 @@ def _with_endings(chats: pd.DataFrame, lines: pd.DataFrame, replies: pd.DataFram
         replies=np.bincount(replies["chat"], minlength=len(chats)),
         unanswered=unanswered,
         unanswered_ms=(chat_ms - last_ms).where(unanswered, 0),
-        last_word=answered_ms == answered_ms.groupby(chats["game_id"]).transform("max"),
+        last_word=answered_ms == answered_ms.groupby(chats["game_n"]).transform("max"),
     )

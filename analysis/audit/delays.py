@@ -6,7 +6,8 @@ from sklearn.linear_model import ridge_regression
 from sklearn.preprocessing import SplineTransformer
 
 from analysis.audit.chats import Seen
-from analysis.audit.scores import normal_scores
+from analysis.audit.level import level_of
+from analysis.audit.scores import centred, normal_scores
 
 _AN_INSTANT_MS = 200
 
@@ -21,16 +22,17 @@ def rhythm(seen: Seen) -> pd.DataFrame:
     )
     slowness = normal_scores(_unexplained(replies, lengths), room)
     change = _change(slowness, chat)
-    level = seen.per_chat(slowness)
+    level = level_of(slowness, seen)
+    unevenness = normal_scores(change.abs(), room)
     measures = {
-        "level": level,
-        "extremity": level.abs() / _error_of_level(slowness, change, seen),
-        "spread": seen.per_chat(normal_scores(change.abs(), room)),
+        "level": level.estimate,
+        "extremity": level.z.abs(),
+        "spread": seen.sum(unevenness) / seen.tally(unevenness) ** 0.5,
     }
     for name in lengths:
         longer = _change(lengths[name], chat)
-        scale = seen.per_chat(longer**2, "sum") ** 0.5
-        measures[f"{name}_length"] = seen.per_chat(longer * change, "sum") / scale[scale > 1e-6]
+        scale = seen.sum(longer**2) ** 0.5
+        measures[f"{name}_length"] = seen.sum(longer * change) / scale[scale > 1e-6]
     return pd.DataFrame(measures)
 
 
@@ -44,15 +46,10 @@ def _unexplained(replies: pd.DataFrame, lengths: pd.DataFrame) -> "pd.Series[flo
     # Each chat has one vote, or quick witnesses would set the curve.
     weight = 1 / replies.groupby("chat")["chat"].transform("size").to_numpy()
     room = replies["room_n"].to_numpy()
-
-    def within_rooms(values: np.ndarray) -> np.ndarray:
-        sums = pd.DataFrame(values * weight[:, None]).groupby(room).transform("sum")
-        return np.asarray(values - sums.to_numpy() / np.bincount(room, weight)[room, None])
-
-    x = within_rooms(basis)
+    x = np.column_stack([centred(column, room, weight) for column in basis.T])
 
     def residuals(values: np.ndarray) -> np.ndarray:
-        y = within_rooms(values[:, None]).ravel()
+        y = centred(values, room, weight)
         return np.asarray(y - x @ ridge_regression(x, y, 1e-3, sample_weight=weight))
 
     residual = residuals(np.log(replies["delay_ms"].to_numpy() + _AN_INSTANT_MS))
@@ -69,11 +66,3 @@ def _change(values: "pd.Series[float]", chat: "pd.Series[int]") -> "pd.Series[fl
     earlier = earlier.where(earlier > 0)
     mean = (values.groupby(chat).cumsum() - values) / earlier
     return ((values - mean) * (earlier / (earlier + 1)) ** 0.5).round(9)
-
-
-def _error_of_level(
-    slowness: "pd.Series[float]", change: "pd.Series[float]", seen: Seen
-) -> "pd.Series[float]":
-    """A mean of few replies strays further than a mean of many."""
-    within = float(np.clip(np.nan_to_num((change**2).mean(), nan=1), 0.01, 1))
-    return (1 - within + within / seen.per_chat(slowness, "count")) ** 0.5

@@ -8,6 +8,9 @@ from analysis.audit.concordance import concordance
 
 _Z_95 = 1.96
 
+ALLOWANCE = 0.05
+"""What unlike stopping may still add to an AUC, after all corrections."""
+
 
 def stopped_alike(seen: Seen) -> bool:
     """Whether chats were cut short as often, as soon and at the same point for both kinds."""
@@ -15,12 +18,17 @@ def stopped_alike(seen: Seen) -> bool:
     early = chats["cut_short"]
     if not early.any():
         return True
-    strata = pd.Series(pd.factorize(chats["game_id"])[0]) if seen.paired else chats["room_n"]
+    strata = chats["game_n" if seen.paired else "room_n"].to_numpy()
     for sign in (early, chats["chat_ms"].where(early, np.inf), early & chats["last_word"]):
-        auc, variance = concordance(sign.astype(float), chats, strata)
+        auc, variance = concordance(sign.to_numpy(float), chats, strata)
         if abs(auc - 0.5) > _Z_95 * variance**0.5 + 1e-9:
             return False
     return True
+
+
+def seldom_stopped(seen: Seen) -> bool:
+    """Whether too few chats were cut short to move any AUC by more than the allowance."""
+    return bool(seen.chats.groupby("machine")["cut_short"].mean().max() <= 2 * ALLOWANCE)
 
 
 def of_a_counterpart(values: "pd.Series[float]", chats: pd.DataFrame) -> "pd.Series[float]":

@@ -1,6 +1,6 @@
 """Takes the columns that the audit needs from DataFrames or rows, and checks them."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from analysis.reading import words
 from analysis.schema import FORMATS, MODES
 
 Table = pd.DataFrame | Iterable[Mapping[str, object]]
+Transcripts = Callable[[Collection[str]], Table]
 
 _KINDS = {"human": "human", "machine": "machine"}
 _ROLES = {"interrogator": "interrogator", "witness": "witness"}
@@ -46,8 +47,9 @@ def read_finished_games(table: Table) -> pd.DataFrame:
     return games[(ending != "") & ~interrupted].drop_duplicates("game_id")
 
 
-def read_messages(table: Table, game_ids: Collection[str]) -> pd.DataFrame:
+def read_messages(source: Table | Transcripts, game_ids: Collection[str]) -> pd.DataFrame:
     """The messages of some games. The rest are never held, since there may be millions."""
+    table = source(game_ids) if callable(source) else source
     if not isinstance(table, pd.DataFrame):
         table = (row for row in table if row.get("game_id", "") in game_ids or "game_id" not in row)
     elif "game_id" in table:

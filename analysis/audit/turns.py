@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from analysis.audit.censoring import with_awaited_replies, with_next_reply
 from analysis.audit.chats import Seen
+from analysis.audit.level import level_of
 from analysis.audit.scores import normal_scores
 from analysis.audit.stopping import of_a_counterpart
 
@@ -12,10 +14,14 @@ _LONG_WAIT_QUANTILE = 0.98
 
 def frequency(seen: Seen, whole: bool) -> pd.DataFrame:
     """`whole` allows measures that depend on when the chat was stopped."""
-    replies, chats = seen.replies, seen.chats
-    gap = replies["at_ms"] - replies.groupby("chat")["at_ms"].shift(fill_value=0)
-    pace = normal_scores(gap, 2 * replies["room_n"] + (replies["turn"] == 0))
-    measures = {"pace": seen.per_chat(pace).round(9)}
+    chats = seen.chats
+    if not whole:
+        seen = with_next_reply(
+            seen, "gap_ms", chats["chat_ms"] - seen.sum(seen.replies["gap_ms"]).fillna(0)
+        )
+    replies = seen.replies
+    pace = normal_scores(replies["gap_ms"], 2 * replies["room_n"] + (replies["turn"] == 0))
+    measures = {"pace": level_of(pace, seen).estimate}
     if whole:
         measures["count"] = chats["replies"]
         measures["unusual_count"] = normal_scores(chats["replies"], chats["room_n"]).abs().round(9)
@@ -27,7 +33,7 @@ def silence(seen: Seen, whole: bool) -> pd.DataFrame:
     """`whole` allows measures that depend on when the chat was stopped."""
     chats = seen.chats
     if not whole:
-        return pd.DataFrame({"stalled": _stalled_first(seen)})
+        return pd.DataFrame({"stalled": _stalled_first(with_awaited_replies(seen))})
     return chats[["unanswered", "unanswered_ms"]].assign(mute=chats["replies"] == 0)
 
 
@@ -37,7 +43,7 @@ def _stalled_first(seen: Seen) -> "pd.Series[bool]":
     long_ms = replies.groupby("room_n")["delay_ms"].quantile(_LONG_WAIT_QUANTILE)
     slow = replies["delay_ms"] > replies["room_n"].map(long_ms)
     at_the_end = chats["unanswered_ms"] > chats["room_n"].map(long_ms).fillna(0)
-    stalled_at = seen.per_chat(replies["turn"].where(slow) + 1, "min")
+    stalled_at = (replies[slow].groupby("chat")["turn"].min() + 1).reindex(chats.index)
     stalled_at = stalled_at.fillna((chats["replies"] + 1).where(at_the_end))
-    watched = stalled_at.fillna(chats["replies"])
+    watched = stalled_at.fillna(seen.tally(replies["turn"])).fillna(0)
     return stalled_at <= of_a_counterpart(watched, chats).fillna(np.inf)

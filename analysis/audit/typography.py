@@ -35,7 +35,7 @@ def habits(seen: Seen) -> pd.DataFrame:
     """The share of messages that show each habit."""
     replies = seen.replies[seen.replies["chars"].notna()]
     # More messages give a rare mark more chances, so both kinds are read equally far.
-    limit = of_a_counterpart(seen.per_chat(replies["chars"], "count"), seen.chats)
+    limit = of_a_counterpart(seen.tally(replies["chars"]), seen.chats)
     replies = replies[~(replies.groupby("chat").cumcount() >= replies["chat"].map(limit))]
     codes, texts = pd.factorize(replies["text"])
 
@@ -46,5 +46,5 @@ def habits(seen: Seen) -> pd.DataFrame:
     shares = {}
     for name, habit in HABITS.items():
         shown = pd.Series(matches(habit.shown), index=replies.index, dtype=float)
-        shares[name] = seen.per_chat(shown[matches(habit.chance)] if habit.chance else shown)
+        shares[name] = seen.mean(shown[matches(habit.chance)] if habit.chance else shown)
     return pd.DataFrame(shares)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from analysis.audit.channels import FEWEST_OF_A_KIND, FEWEST_PEOPLE, Trial
 from analysis.audit.results import Finding
+from analysis.audit.stopping import ALLOWANCE
 
 SHARED_WAIT = "The wait cannot tell: the judge waits once, for both witnesses."
 
@@ -52,5 +53,6 @@ def notes(games: int, audited: int, stopped_alike: bool) -> Iterator[str]:
     if not stopped_alike:
         yield (
             "Chats were ended early in different ways for people and machines, which the words "
-            "may explain. So replies are compared by their pace, and silence by very long waits."
+            "may explain. Delays, replies and silence are corrected for that, and count as leaks "
+            f"only above an AUC of {0.5 + ALLOWANCE:.2f}."
         )

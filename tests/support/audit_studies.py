@@ -53,6 +53,11 @@ def changed(**changes):
     return replace(USUAL, **changes)
 
 
+def alarms(audit):
+    channels = (each["channels"] for each in audit["formats"].values())
+    return [name for each in channels for name in each if each[name]["finding"] == "leak"]
+
+
 class _Player:
     def __init__(self, rng, player_id):
         self.id = player_id

@@ -1,0 +1,56 @@
+"""`arena audit`: whether anything but the words tells a bot from a person."""
+
+import json
+from typing import TYPE_CHECKING
+
+import click
+
+from analysis.schema import MODES
+from arena.cli.options import db_option
+
+if TYPE_CHECKING:
+    from analysis.audit.results import Audit
+
+
+@click.command("audit")
+@db_option
+@click.option("--room", metavar="CODE", help="Audit only this room, whatever its mode.")
+@click.option(
+    "--include",
+    multiple=True,
+    type=click.Choice(MODES, case_sensitive=False),
+    help="Audit this mode as well as live games, or simulated games alone. May be repeated.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+def command(db: str, room: str | None, include: tuple[str, ...], as_json: bool) -> None:
+    """Check that only the words tell a bot from a person.
+
+    Shows how well the wait, the delays, the number of replies, silence and typography each predict
+    the witness's kind.
+    """
+    import analysis
+
+    try:
+        audit = _from_database(db, room, include)
+    except analysis.AnalysisError as error:
+        raise click.ClickException(str(error)) from error
+
+    if as_json:
+        click.echo(json.dumps(audit, indent=2, allow_nan=False))
+    else:
+        from arena.cli.audit_text import print_audit
+
+        print_audit(audit)
+
+
+def _from_database(db: str, room: str | None, include: tuple[str, ...]) -> "Audit":
+    import analysis
+    from arena.cli.stored import stored_tables
+
+    # The store picks the room, since it also knows rooms that have no verdicts yet.
+    with stored_tables(db, room) as tables:
+        verdicts = list(tables["verdicts"])
+        code = str(verdicts[0]["room"]) if room and verdicts else None
+        return analysis.audit_blinding(
+            verdicts, tables.transcripts, tables["games"], include=include, room=code
+        )
