@@ -1,6 +1,7 @@
 """A bot's way to the things that its options name."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from bots.errors import BotError
@@ -12,9 +13,13 @@ class Access:
     def read_file(self, name: str) -> bytes:
         try:
             return Path(name).expanduser().read_bytes()
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, RuntimeError) as error:
             cause = getattr(error, "strerror", None) or error
             raise BotError(f"Cannot read {name}: {cause}.") from error
+
+    def read_installed(self, name: str, read: Callable[[], bytes]) -> bytes:
+        """A script that came with a bot. A server keeps the first result under this name."""
+        return read()
 
     def check_endpoint(self, url: str, key_variable: str | None) -> None:
         """Raise `BotError` unless this endpoint may be called, with the key in that variable."""

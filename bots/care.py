@@ -22,7 +22,10 @@ _BETWEEN_WORDS = regex.compile(r"[\W_]+")
 
 def is_worrying(text: str, language: Language = "en") -> bool:
     letters = _DROPPED.sub("", unicodedata.normalize("NFKD", straighten(text)).casefold())
-    return _pattern(language).search(_BETWEEN_WORDS.sub(" ", letters).strip()) is not None
+    words = _BETWEEN_WORDS.sub(" ", letters).strip()
+    worrying, harmless = _patterns(language)
+    # A false alarm costs something too: only a program answers "Suicide Squad" with a helpline.
+    return bool(worrying.search(words) and worrying.search(harmless.sub("x", words)))
 
 
 def caring_reply(text: str, turn: int, context: Context, language: Language = "en") -> Reply:
@@ -35,7 +38,11 @@ def caring_reply(text: str, turn: int, context: Context, language: Language = "e
 
 
 @cache
-def _pattern(language: Language) -> regex.Pattern[str]:
+def _patterns(language: Language) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
     # Pupils drop into English whatever the language of the game.
-    patterns = dict.fromkeys(stock.load(language).worrying + stock.load("en").worrying)
-    return regex.compile(rf"\b(?:{'|'.join(patterns)})\b")
+    own, english = stock.load(language), stock.load("en")
+    return _any_of(own.worrying + english.worrying), _any_of(own.harmless + english.harmless)
+
+
+def _any_of(patterns: tuple[str, ...]) -> regex.Pattern[str]:
+    return regex.compile(rf"\b(?:{'|'.join(dict.fromkeys(patterns))})\b")

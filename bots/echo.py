@@ -37,8 +37,11 @@ class Echo(Repeater):
             self._heard.setdefault(gist(heard.text), (self._turn, heard))
         return Reply(saying.text, (saying.source,))
 
+    def _note_opening(self, text: str) -> None:
+        self._said.add(gist(text))
+
     def _choose(self) -> Saying | None:
-        if self._turn == 1:
+        if self._turn == 1 and not self._said:
             return self._pick(self._stock.openers) or self._stock_phrase()
         if self._turn <= STOCK_TURNS or self._random.random() < STOCK_SHARE:
             return self._stock_phrase() or self._room_line() or self._partner_line()

@@ -46,8 +46,13 @@ class Repeater(Bot):
         return self._answer(text)
 
     def opening(self) -> Reply:
-        self._turn += 1
-        return stock_opening(self._language, self.context)
+        reply = stock_opening(self._language, self.context)
+        self._note_opening(reply.text)
+        return reply
+
+    @abstractmethod
+    def _note_opening(self, text: str) -> None:
+        """So that it is not said again."""
 
     @abstractmethod
     def _answer(self, text: str) -> Reply: ...

@@ -1,6 +1,7 @@
 """Reads text as people save it."""
 
 import codecs
+import re
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -9,6 +10,12 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_CASCADE_RULE_FIRST = re.compile(r"(?:\s|#.*+)*+[sS]/.*/")
+
+
+def is_cascade(text: str) -> bool:
+    """Whether the first line that is no comment is an s/pattern/template/ rule."""
+    return _CASCADE_RULE_FIRST.match(text) is not None
 
 
 def decode(data: bytes) -> str:

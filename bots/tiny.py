@@ -22,7 +22,7 @@ class Tiny(Repeater):
         self._last_said: dict[str, int] = {}
 
     def _answer(self, text: str) -> Reply:
-        if self.context.in_game and self._turn == 1:
+        if self.context.in_game and self._turn == 1 and not self._last_said:
             opener = self._random.choice(fitting(self._stock.openers, self.context))
             reply = Reply(opener, (self._from_stock(opener).source,))
         else:
@@ -32,6 +32,9 @@ class Tiny(Repeater):
             reply = Reply(saying.text, (step, saying.source))
         self._last_said[gist(reply.text)] = self._turn
         return Reply(reply.text, (*reply.trace, *self._store(text)))
+
+    def _note_opening(self, text: str) -> None:
+        self._last_said[gist(text)] = 1
 
     def _choose_slot(self, text: str) -> int:
         """Any slot; in a game, one of those whose line has been unheard for longest."""

@@ -7,7 +7,7 @@ import click
 
 from arena.cli.teaching import Lesson
 from arena.cli.terminal import Terminal, piped_lines
-from bots import Bot, Reply
+from bots import Bot, BotError, Reply
 from bots.eliza.console import editor_for, farewell
 
 
@@ -50,7 +50,14 @@ def _take_turns(bot: Bot, terminal: Terminal, lesson: Lesson | None, trace: bool
         if last_words := farewell(bot, line):
             click.secho(last_words, bold=True)
             return
-        reply = bot.reply(line)
+        try:
+            reply = bot.reply(line)
+        except BotError as error:
+            if not terminal.interactive:
+                raise
+            # A busy endpoint should not cost a person their conversation.
+            click.echo(f"No reply: {error}", err=True)
+            continue
         if trace:
             _show_trace(reply, err=False)
         click.secho(reply.text, bold=True)

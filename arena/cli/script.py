@@ -1,17 +1,21 @@
-"""`arena script`: list, fetch and check ELIZA's scripts."""
+"""`arena script`: list and fetch ELIZA's scripts, and check those or Cascade's rules."""
+
+from contextlib import suppress
 
 import click
 
 from bots import Access, BotError
+from bots.cascade import lint, reader
 from bots.eliza import archive
 from bots.eliza.classic.parser import ClassicScript
 from bots.eliza.library import SHIPPED, load
 from bots.eliza.lint import warnings_for
+from bots.text_files import decode, is_cascade
 
 
 @click.group("script")
 def command() -> None:
-    """List, fetch and check ELIZA's scripts."""
+    """List, fetch and check scripts."""
 
 
 @command.command("list")
@@ -49,16 +53,32 @@ def get(name: str) -> None:
 def check(file: str) -> None:
     """Say where a script is wrong, and warn of rules that can never fire."""
     try:
-        script = load(file, Access()).script
+        what, warnings = _check_cascade(file) or _check_eliza(file)
     except BotError as error:
         raise click.ClickException(str(error)) from error
-    warnings = warnings_for(script)
     for warning in warnings:
         click.echo(f"Warning: {file}, {warning}")
+    click.echo(f"{file} is a valid {what} and {_count(len(warnings), 'warning')}.")
+
+
+def _check_eliza(file: str) -> tuple[str, list[str]]:
+    script = load(file, Access()).script
     kind = "1966" if isinstance(script, ClassicScript) else "keyed"
-    click.echo(
-        f"{file} is a valid script in the {kind} format, with "
-        f"{_count(len(script.keywords), 'keyword')} and {_count(len(warnings), 'warning')}."
+    what = f"script in the {kind} format, with {_count(len(script.keywords), 'keyword')}"
+    return what, list(map(str, warnings_for(script)))
+
+
+def _check_cascade(file: str) -> tuple[str, list[str]] | None:
+    rules = None
+    # It may be the name of an ELIZA script, and that reader explains a file that cannot be read.
+    with suppress(BotError, UnicodeDecodeError):
+        data = Access().read_file(file)
+        rules = data if is_cascade(decode(data)) else None
+    if rules is None:
+        return None
+    script = reader.read(rules, file)
+    return f"script for cascade, with {_count(len(script.rules), 'rule')}", lint.warnings_for(
+        script
     )
 
 

@@ -1,6 +1,6 @@
 """A study arrives over HTTP, so it may name only what the server's operator has allowed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,7 +29,7 @@ class Permissions:
 
 
 class RoomAccess(Access):
-    """Keeps each file that it reads, so that editing a script changes no open room."""
+    """Keeps each script that it reads, so that neither an edit nor an upgrade changes a room."""
 
     def __init__(self, permissions: Permissions, files: Mapping[str, bytes]) -> None:
         self._permissions = permissions
@@ -47,6 +47,12 @@ class RoomAccess(Access):
                 raise BotError(f"'{name}' is larger than {MAX_FILE_BYTES:,} bytes.")
             self.files[name] = super().read_file(str(path))
         return self.files[name]
+
+    def read_installed(self, name: str, read: Callable[[], bytes]) -> bytes:
+        key = f"installed:{name}"
+        if key not in self.files:
+            self.files[key] = read()
+        return self.files[key]
 
     def check_endpoint(self, url: str, key_variable: str | None) -> None:
         if not any(

@@ -9,7 +9,7 @@ from random import Random
 from bots import stock
 from bots.base import Bot, Reply, Step
 from bots.care import caring_reply, is_worrying
-from bots.cascade.reader import Script, read
+from bots.cascade.reader import read
 from bots.cascade.rules import Overgrown, Rule
 from bots.context import Context
 from bots.errors import BotError
@@ -25,7 +25,7 @@ MAX_STEPS = 50
 class Cascade(Bot):
     def __init__(self, context: Context | None = None, *, script: str = "smalltalk") -> None:
         super().__init__(context)
-        loaded = _shipped(script) if script in SHIPPED else read(self._read_file(script), script)
+        loaded = read(self._read(script), script)
         self.fingerprint = loaded.fingerprint
         self._rules = loaded.rules
         self._seed = Random(self.context.seed).getrandbits(64)
@@ -102,7 +102,9 @@ class Cascade(Bot):
         step = Step("stock", "No rule answered, so this is a model-written stock phrase.")
         return Reply(phrases[self._uses["stock"] % len(phrases)], (*trace, step))
 
-    def _read_file(self, name: str) -> bytes:
+    def _read(self, name: str) -> bytes:
+        if name in SHIPPED:
+            return self.context.access.read_installed(f"cascade/{name}", lambda: _shipped(name))
         try:
             return self.context.access.read_file(name)
         except BotError as error:
@@ -110,8 +112,8 @@ class Cascade(Bot):
 
 
 @cache
-def _shipped(name: str) -> Script:
-    return read((files("bots.cascade") / "scripts" / f"{name}.txt").read_bytes(), name)
+def _shipped(name: str) -> bytes:
+    return (files("bots.cascade") / "scripts" / f"{name}.txt").read_bytes()
 
 
 def _limit(rule: Rule, what: str) -> Step:

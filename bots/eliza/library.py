@@ -14,7 +14,7 @@ from bots.eliza.disguise import spellings_in
 from bots.eliza.faults import Place, ScriptError
 from bots.eliza.keyed import parser as keyed
 from bots.errors import BotError
-from bots.text_files import decode
+from bots.text_files import decode, is_cascade
 
 SHIPPED = {
     "therapist": "a counsellor who turns every remark back into a question",
@@ -56,12 +56,9 @@ def parse(source: str) -> Script:
 
 
 def _read(name: str, access: Access) -> bytes:
-    if name in SHIPPED:
-        return _shipped(name)
-    if name in archive.HISTORICAL:
-        if data := archive.stored(name):
-            return data
-        raise BotError(f"The script {name} is not on this computer. Run: arena script get {name}")
+    if name in SHIPPED or name in archive.HISTORICAL:
+        read = _shipped if name in SHIPPED else _fetched
+        return access.read_installed(f"eliza/{name}", lambda: read(name))
     try:
         data = access.read_file(name)
     except BotError as error:
@@ -72,6 +69,12 @@ def _read(name: str, access: Access) -> bytes:
     if len(data) > archive.MAX_BYTES:
         raise BotError(f"{name} is too large for a script: the limit is 1 MB.")
     return data
+
+
+def _fetched(name: str) -> bytes:
+    if data := archive.stored(name):
+        return data
+    raise BotError(f"The script {name} is not on this computer. Run: arena script get {name}")
 
 
 @cache
@@ -88,4 +91,7 @@ def _parse_file(data: bytes) -> Loaded:
     if source is None or data.startswith((b"PK\x03\x04", b"{\\rtf", b"%PDF")):
         problem = "This file is not plain text."
         raise ScriptError(Place(1, 1), problem, "Save it as plain text, in UTF-8.")
+    if is_cascade(source):
+        problem = "These are rules for the bot cascade, not a script for ELIZA."
+        raise ScriptError(Place(1, 1), problem, "Name that bot instead.")
     return Loaded(parse(source), sha256(data).hexdigest(), spellings_in(source))

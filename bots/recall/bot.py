@@ -62,6 +62,9 @@ class Recall(Repeater):
         self._last_said[gist(reply.text)] = self._turn
         return reply
 
+    def _note_opening(self, text: str) -> None:
+        self._last_said[gist(text)] = self._turn
+
     def _matches(self, message: str) -> Matches:
         searched = {
             Source.ROOM: self._room_pairs.search,
@@ -117,7 +120,7 @@ class Recall(Repeater):
     def _fallback(self, message: str, matched: bool) -> Reply:
         heard = gist(message)
         kind = _question_kind(message) or "statement"
-        if matched and kind != "statement" and self._last_said:
+        if matched and kind != "statement" and self._turn > 1:
             kind = "again"
         phrases = fitting(self._starter.fallbacks[kind], self.context)
         self._random.shuffle(phrases)

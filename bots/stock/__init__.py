@@ -30,6 +30,9 @@ class Stock:
     worrying: tuple[str, ...]
     """Patterns for such talk, in lower case and without accents or apostrophes."""
 
+    harmless: tuple[str, ...] = ()
+    """Patterns for everyday phrases that would match those, and are set aside first."""
+
     def is_greeting(self, text: str) -> bool:
         words = " ".join(regex.findall(r"\p{L}+", text.casefold()))
         return f"{words} ".startswith(tuple(f"{hello} " for hello in self.hellos))

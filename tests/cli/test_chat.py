@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 import bots
 from arena.cli import arena
+from arena.cli.terminal import Terminal
 from tests.support.eliza import classic, keyed
 
 RULES = "(SAY ((SAY 0) (2)) ((0) (SPLIT)))\n(CAT ((0) (ONE) (TWO)))"
@@ -147,3 +148,12 @@ def test_edits_are_kept_when_the_input_just_ends(folder):
     (folder / "eliza-script-1.txt").write_text("mine")
     assert "eliza-script-2.txt" in chat("* DOG ((0) (WOOF))\n+\n").stderr
     assert chat("dog\n", "--raw", script="eliza-script-2.txt").stdout == "WOOF\n"
+
+
+def test_a_failed_reply_does_not_end_a_chat_at_a_terminal(created, monkeypatch):
+    terminal = Terminal()
+    terminal.interactive = True
+    monkeypatch.setattr("arena.cli.conversation.Terminal", lambda: terminal)
+    result = chat("fail\nagain\n")
+    assert (result.exit_code, result.stdout) == (0, "again\nagain\n")
+    assert "No reply: The parrot is asleep." in result.stderr

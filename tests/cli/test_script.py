@@ -121,3 +121,21 @@ def test_check_gives_line_column_and_cure(tmp_path, rules, status, message):
     result = run("script", "check", str(path))
     assert result.exit_code == status
     assert message in (result.stderr if status else result.stdout)
+
+
+def test_check_reads_a_cascades_rules_too(tmp_path):
+    path = tmp_path / "rules.txt"
+    path.write_text("# Mine\ns/.*cat.*/purr/\ns/(.*)/\\1/\ns/.*/oh/\ns/.*dog.*/woof/\n", "utf-16")
+    result = run("script", "check", str(path))
+    assert result.exit_code == 0
+    assert "line 5: This rule can never fire: line 4 answers" in result.stdout
+    assert "script for cascade, with 4 rules and 1 warning." in result.stdout
+    assert "rules for the bot cascade" in run("chat", "eliza", "--script", str(path)).stderr
+    path.write_text("s/.*/oh/\ns/(/x/")
+    result = run("script", "check", str(path))
+    assert result.exit_code == 1
+    assert "line 2: the pattern is not a regular expression" in result.stderr
+
+
+def test_a_path_in_nobodys_home_is_a_plain_error():
+    assert "Cannot read ~no-such-user/a.txt" in run("script", "check", "~no-such-user/a.txt").stderr

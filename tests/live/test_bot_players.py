@@ -96,6 +96,26 @@ def test_a_room_keeps_the_script_that_it_began_with_and_records_its_hash(world, 
     assert (game["bot_hash"], game["bot_version"]) == (sha256(SCRIPT.encode()).hexdigest(), "1")
 
 
+@pytest.mark.parametrize(
+    ("bot", "script", "source", "first"),
+    [
+        ("eliza", "therapist", "bots.eliza.library._shipped", SCRIPT),
+        ("eliza", "doctor-1966", "bots.eliza.archive.stored", SCRIPT),
+        ("cascade", "smalltalk", "bots.cascade.bot._shipped", "s/.*/marmalade/"),
+    ],
+    ids=["shipped", "fetched", "cascade"],
+)
+def test_an_upgrade_changes_no_open_room(world, monkeypatch, bot, script, source, first):
+    monkeypatch.setattr(source, lambda _: first.encode())
+    old = world.open_room({bot: {"script": script}})
+    monkeypatch.setattr(source, lambda _: first.lower().replace("marmalade", "jam").encode())
+    world.crash_and_restart()
+    for room, word in (old, "marmalade"), (world.open_room({bot: {"script": script}}), "jam"):
+        (judge,) = world.gather(room, 1)
+        world.start_round(room)
+        assert word in judge.say("hello").words[1].lower()
+
+
 @pytest.mark.parametrize("bot", ["eliza", "cascade"])
 @pytest.mark.parametrize("name", ["../private.txt", "{outside}", "link.txt", "absent.txt", "."])
 def test_a_study_cannot_name_a_file_that_the_operator_has_not_allowed(world, scripts, bot, name):

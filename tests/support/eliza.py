@@ -38,6 +38,7 @@ def says(bot, *messages):
 RUNAWAYS = {
     "link-loop": (classic("(GO (=GO))"), "steps"),
     "rewrite-loop": (classic("(GO ((0) (PRE (1) (=GO))))"), "work"),
+    "safeguard-loop": (classic("(XSAFEGUARD ((GO 0) (=XSAFEGUARD)))"), "steps"),
     "doubling": (classic("(GO ((0) (PRE (1 1) (=GO))))"), "text"),
     "long-word": (classic(f"(GO ((0) ({'W' * 9000})))"), "text"),
     "long-substitute": (classic(f"(GO ((0) (OK))) (A = {'W' * 9000})"), "text"),

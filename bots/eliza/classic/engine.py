@@ -85,7 +85,12 @@ class ClassicEngine(Engine):
 
     def _safeguard(self, text: str, turn: Turn) -> Sentence | None:
         words = _BARE_WORD.findall(fold(text))
-        action, parts = self._transform(self.script.keywords[SAFEGUARD], words, turn)
+        rule, kept = self.script.keywords[SAFEGUARD], words
+        action, parts = self._transform(rule, words, turn)
+        while isinstance(action, Link) and action.keyword == SAFEGUARD:
+            turn.step(SAFEGUARD)
+            kept = list(_rewritten(action, parts, kept, turn))
+            action, parts = self._transform(rule, kept, turn)
         if not isinstance(action, Template):
             return None
         turn.notes.insert(0, partial(explain.read, words, 0, len(words)))
