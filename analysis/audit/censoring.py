@@ -5,8 +5,24 @@ import pandas as pd
 
 from analysis.audit.chats import Seen
 
+_IDLE_QUANTILE = 0.95
 
-def with_next_reply(seen: Seen, column: str, waited_ms: "pd.Series[float]") -> Seen:
+
+def with_awaited_replies(seen: Seen) -> Seen:
+    """One more delay for each chat that ended on the witness's turn."""
+    chats = seen.chats
+    return _with_next_reply(seen, "delay_ms", chats["unanswered_ms"][chats["unanswered"]])
+
+
+def with_open_gaps(seen: Seen) -> Seen:
+    """One more gap between replies for each chat, unless its judge had stopped writing."""
+    chats, replies = seen.chats, seen.replies
+    open_ms = chats["chat_ms"] - seen.sum(replies["gap_ms"]).fillna(0)
+    long_ms = chats["room_n"].map(replies.groupby("room_n")["gap_ms"].quantile(_IDLE_QUANTILE))
+    return _with_next_reply(seen, "gap_ms", open_ms[chats["unanswered"] | (open_ms <= long_ms)])
+
+
+def _with_next_reply(seen: Seen, column: str, waited_ms: "pd.Series[float]") -> Seen:
     """Gives each chat in `waited_ms` one more reply, whose `column` is longer than that wait.
 
     It is drawn from the replies of the same room and kind; failing that, it is their slowest.
@@ -25,8 +41,3 @@ def with_next_reply(seen: Seen, column: str, waited_ms: "pd.Series[float]") -> S
     )
     both = pd.concat([replies, drawn]).sort_values(["chat", "turn"], ignore_index=True)
     return seen._replace(replies=both)
-
-
-def with_awaited_replies(seen: Seen) -> Seen:
-    chats = seen.chats
-    return with_next_reply(seen, "delay_ms", chats["unanswered_ms"][chats["unanswered"]])

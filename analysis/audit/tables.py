@@ -73,19 +73,15 @@ def read_messages(source: Table | Transcripts, game_ids: Collection[str]) -> pd.
 class _Cells:
     def __init__(self, name: str, table: Table, columns: list[str]) -> None:
         self._name = name
-        if isinstance(table, pd.DataFrame):
-            blank = np.full(len(table), None)
-            self._columns = {c: table[c].to_numpy(object) if c in table else blank for c in columns}
-        else:
-            rows = list(table)
-            self._columns = {
-                c: np.fromiter((row.get(c) for row in rows), object, len(rows)) for c in columns
-            }
+        if not isinstance(table, pd.DataFrame):
+            table = pd.DataFrame(list(table), columns=columns, dtype=object)
+        blank = np.full(len(table), None)
+        self._columns = {c: table[c].to_numpy(object) if c in table else blank for c in columns}
 
     def require(self, *columns: str) -> None:
         for column in columns:
             cells = self._columns[column]
-            if (pd.isna(cells).any()) or (cells == "").any():
+            if pd.isna(cells).any() or (cells == "").any():
                 raise AnalysisError(f"The audit needs {column} in every row of {self._name}.")
 
     def raw(self, column: str) -> np.ndarray:
@@ -93,8 +89,11 @@ class _Cells:
 
     def ids(self, column: str) -> "pd.Series[str]":
         cells = self._columns[column]
-        texts = [cell if isinstance(cell, str) else words.as_text(cell) for cell in cells]
-        return pd.Series(texts, dtype=object)
+        if pd.api.types.infer_dtype(cells) in ("string", "empty"):
+            return pd.Series(np.where(pd.isna(cells), "", cells), dtype=object)
+        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        texts = np.array([words.as_text(cell) for cell in distinct], dtype=object)
+        return pd.Series(texts[codes], dtype=object)
 
     def words(self, column: str, vocabulary: Mapping[str, str]) -> "pd.Series[str]":
         known = {words.fold(word): meaning for word, meaning in vocabulary.items()}

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from analysis.audit.censoring import with_awaited_replies, with_next_reply
+from analysis.audit.censoring import with_awaited_replies, with_open_gaps
 from analysis.audit.chats import Seen
 from analysis.audit.level import level_of
 from analysis.audit.scores import normal_scores
@@ -16,9 +16,7 @@ def frequency(seen: Seen, whole: bool) -> pd.DataFrame:
     """`whole` allows measures that depend on when the chat was stopped."""
     chats = seen.chats
     if not whole:
-        seen = with_next_reply(
-            seen, "gap_ms", chats["chat_ms"] - seen.sum(seen.replies["gap_ms"]).fillna(0)
-        )
+        seen = with_open_gaps(seen)
     replies = seen.replies
     pace = normal_scores(replies["gap_ms"], 2 * replies["room_n"] + (replies["turn"] == 0))
     measures = {"pace": level_of(pace, seen).estimate}

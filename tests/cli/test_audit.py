@@ -1,5 +1,4 @@
 import json
-import subprocess
 import sys
 from random import Random
 
@@ -7,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 from sqlmodel import Session
 
+import analysis.audit
 from arena.cli import arena
 from arena.store.database import open_for_writing
 from arena.store.tables import GameRow, MessageRow, PlayerRow, RoomRow, SeatRow
@@ -68,15 +68,14 @@ def test_a_room_without_games_has_too_few(db):
     assert (result.exit_code, result.stdout[:13]) == (0, "Too few games")
 
 
-def test_a_small_study_is_told_so_without_loading_a_classifier(db):
-    program = (
-        "import sys; from arena.cli import arena; "
-        "arena(sys.argv[1:], standalone_mode=False); sys.exit('sklearn' in sys.modules)"
-    )
-    command = [sys.executable, "-c", program, "audit", "--db", db]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "3 with people and 3 with machines" in " ".join(result.stdout.split())
-    assert "60 simulated rows" in result.stderr
+def test_a_small_study_is_told_so_without_loading_a_classifier(db, monkeypatch, caplog):
+    monkeypatch.delattr(analysis, "audit")
+    for name in list(sys.modules):
+        if name.startswith(("analysis.audit", "sklearn")):
+            monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    assert "3 with people and 3 with machines" in audit(db).stdout
+    assert "60 simulated rows" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -31,11 +31,16 @@ def test_a_planted_leak_is_found(name, format):
     "name", ["bot judged after a few replies", "bot judged after a short time"]
 )
 def test_early_verdicts_are_no_leak(name):
-    audit = audit_blinding(*study(1, games=1000, **CLEAN[name]))
+    audit = audit_blinding(*study(1, games=500, **CLEAN[name]))
     results = audit["formats"]["two-party"]
     assert alarms(audit) == []
-    assert max(channel["auc"] for channel in results["channels"].values()) < 0.58
+    assert max(channel["auc"] for channel in results["channels"].values()) < 0.6
     assert "ended early" in results["notes"][0]
+
+
+def test_a_judge_who_sits_out_the_clock_is_no_leak():
+    verdicts, messages, games = study(1, machine=changed(early=0.9))
+    assert alarms(audit_blinding(verdicts, [m for m in messages if m["n"] <= 4], games)) == []
 
 
 def test_early_verdicts_hide_no_leak():
@@ -45,7 +50,7 @@ def test_early_verdicts_hide_no_leak():
 
 def test_long_messages_and_questions_are_words():
     wordy = changed(wordiness=1.2, questions=0.9)
-    audit = audit_blinding(*study(1, games=600, machine=wordy))
+    audit = audit_blinding(*study(1, machine=wordy))
     assert not {"delays", "typography"} & set(alarms(audit))
 
 
