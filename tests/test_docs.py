@@ -7,8 +7,8 @@ from flask import Flask
 from arena.cli import arena
 from arena.study.model import Study
 from arena.study.reader import read_study
-from arena.web import host_api, player_api
-from arena.web.sockets import EVENTS
+from arena.web.app import API
+from arena.web.events import EVENTS
 from tests.support.needs import ROOT
 
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -40,10 +40,10 @@ def test_every_study_key_is_documented_and_the_examples_are_studies():
 
 def test_every_route_and_event_is_documented():
     app = Flask(__name__, static_folder=None)
-    for module in (host_api, player_api):
+    for module in API:
         app.register_blueprint(module.routes)
     routes = [
-        f"`{method} {rule.rule.replace('<code>', 'CODE')}`"
+        f"`{method} {re.sub('<(.*?)>', lambda name: name[1].upper(), rule.rule)}`"
         for rule in app.url_map.iter_rules()
         for method in rule.methods - {"HEAD", "OPTIONS"}
     ]

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from arena import runtime
 from arena.cli.banner import addresses, print_banner
+from arena.live.host_key import generated_key
 from arena.live.permissions import Permissions
 from arena.live.rooms import Rooms
 from arena.live.services import Services
@@ -29,9 +30,10 @@ def run(host: str, port: int, db: str, host_key: str | None, permissions: Permis
     try:
         path = database_path(db)
         with _sole_owner(path), closing(Lane(open_for_writing(path), green.offload)) as lane:
-            rooms = Rooms(Services(lane, green, permissions=permissions))
+            rooms = Rooms(lane, Services(lane, green, permissions=permissions))
+            rooms.start()
             urls = addresses(host, listener.getsockname()[1])
-            site = Site(rooms, host_key or rooms.generated_host_key, path, urls.for_phones)
+            site = Site(rooms, host_key or generated_key(lane), path, urls.for_phones)
             app = create_app(site, runtime.ASYNC_MODE)
             print_banner(urls, site.host_key, path)
             runtime.serve(listener, app)

@@ -44,7 +44,7 @@ def check(file: Path) -> None:
     settings = study.model_dump(exclude={"witnesses", "pace"})
     for key, value in (settings | {"approve_lines": study.lines_need_approval}).items():
         click.echo(f"{key:<20} {value:g}" if type(value) is float else f"{key:<20} {value}")
-    weights = study.bot_weights if study.format == "three-party" else study.weights
+    weights = study.weights
     for name, weight in weights.items():
         click.echo(f"{'witness':<20} {name}: {weight / sum(weights.values()):.0%} of the verdicts")
     click.echo(f"{file} is a valid study.", err=True)

@@ -1,5 +1,6 @@
 """Who sits in each seat. This record meets the game only here, once the chat is over."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from arena.game.formats import Kind, Question, Role
@@ -27,7 +28,7 @@ def person(player: str) -> Occupant:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """How a game turned out, from one seat. Without a verdict its last three are None."""
+    """How a game turned out, from one seat. Without a verdict, what rests on it is None."""
 
     game: str
     role: Role
@@ -35,6 +36,7 @@ class Outcome:
     judged_human: bool | None
     correct: bool | None
     confidence: int | None
+    partner_left: bool = False
 
 
 def subject(game: Game, cast: Cast, judge: int) -> int:
@@ -43,18 +45,23 @@ def subject(game: Game, cast: Cast, judge: int) -> int:
     return next((seat for seat in partners if cast[seat].kind is Kind.MACHINE), partners[0])
 
 
-def outcome(game: Game, cast: Cast, seat: int) -> Outcome:
+def outcome(game: Game, cast: Cast, seat: int, faulty: Container[int] = ()) -> Outcome:
+    """`faulty` are the seats whose person left or whose bot failed."""
     sides = game.format.sides
     judge = seat if seat in game.format.judges else sides[seat]["A"].partner
     partners = {label: cast[side.partner] for label, side in sides[seat].items()}
     role = game.format.seats[seat]
     verdict = game.verdict_of(judge)
+    if seat == judge:
+        left = any(side.partner in faulty for side in sides[seat].values())
+    else:
+        left = verdict is None and seat not in game.stepped_out
     if verdict is None:
-        return Outcome(game.id, role, partners, None, None, None)
+        return Outcome(game.id, role, partners, None, None, None, left)
     about = subject(game, cast, judge)
     if game.format.question is Question.WHICH_IS_HUMAN:
         judged_human = sides[judge][verdict.choice].partner == about
     else:
         judged_human = verdict.choice == Kind.HUMAN
     correct = judged_human == (cast[about].kind is Kind.HUMAN)
-    return Outcome(game.id, role, partners, judged_human, correct, verdict.confidence)
+    return Outcome(game.id, role, partners, judged_human, correct, verdict.confidence, left)

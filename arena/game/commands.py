@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from arena.game.events import Ending
+
 
 @dataclass(frozen=True, slots=True)
 class Say:
@@ -18,6 +20,7 @@ class Judge:
     choice: str
     confidence: int
     reason: str
+    chips: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +31,41 @@ class Waive:
 
 
 @dataclass(frozen=True, slots=True)
+class Report:
+    seat: int
+    id: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class StepOut:
+    seat: int
+    why: Ending
+
+
+@dataclass(frozen=True, slots=True)
+class Extend:
+    """More time for the chat or, once that has ended, for the verdict."""
+
+    ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class EndChat:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class EndVerdicts:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
 class Tick:
     """Asks for nothing but the deadlines that are due."""
 
 
-Command = Say | Judge | Waive | Tick
+Command = Say | Judge | Waive | Report | StepOut | Extend | EndChat | EndVerdicts | Tick
 
 
 class Refusal(Exception):

@@ -1,5 +1,6 @@
 """What happened in a game. Times are milliseconds on the room's clock."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -8,6 +9,17 @@ class Ending(StrEnum):
     TIME = "time"
     EARLY_VERDICT = "early_verdict"
     MESSAGE_LIMIT = "message_limit"
+    HOST = "host"
+    REPORTED = "reported"
+    SAFETY = "safety"
+
+
+class Concern(StrEnum):
+    WITHHELD = "withheld"
+    """A message that reached no partner."""
+    REASON = "reason"
+    """A verdict whose reason is worrying."""
+    REPORTED = "reported"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +50,37 @@ class Judged:
     confidence: int
     reason: str
     at_ms: int
+    chips: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Waived:
     seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class SteppedOut:
+    seat: int
+    why: Ending
+
+
+@dataclass(frozen=True, slots=True)
+class Extended:
+    """All the extra time so far."""
+
+    chat_ms: int
+    verdict_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class Alerted:
+    """For the host alone. It changes nothing in the game."""
+
+    seat: int
+    command_id: str
+    concern: Concern
+    text: str
+    at_ms: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,4 +90,4 @@ class Closed:
     at_ms: int
 
 
-Event = Said | ChatEnded | Judged | Waived | Closed
+Event = Said | ChatEnded | Judged | Waived | SteppedOut | Extended | Alerted | Closed

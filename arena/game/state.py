@@ -5,9 +5,21 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Self
 
-from arena.game.events import ChatEnded, Closed, Event, Judged, Said, Waived
+from arena.game.events import (
+    Alerted,
+    ChatEnded,
+    Closed,
+    Event,
+    Extended,
+    Judged,
+    Said,
+    SteppedOut,
+    Waived,
+)
 from arena.game.formats import FORMATS, Format
 from arena.study.model import Study, milliseconds
+
+_NO_EXTRA_TIME = Extended(0, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +32,8 @@ class Game:
     chat_end: ChatEnded | None = None
     verdicts: tuple[Judged, ...] = ()
     waived: tuple[int, ...] = ()
+    stepped_out: tuple[int, ...] = ()
+    extra: Extended = _NO_EXTRA_TIME
     closed: bool = False
 
     @classmethod
@@ -31,8 +45,12 @@ class Game:
     def deadline_ms(self) -> int:
         """When the chat ends or, after that, the time for verdicts."""
         if self.chat_end:
-            return self.chat_end.at_ms + milliseconds(self.study.verdict_seconds)
-        return self.started_ms + milliseconds(self.study.chat_seconds)
+            return (
+                self.chat_end.at_ms
+                + milliseconds(self.study.verdict_seconds)
+                + self.extra.verdict_ms
+            )
+        return self.started_ms + milliseconds(self.study.chat_seconds) + self.extra.chat_ms
 
     @property
     def message_count(self) -> int:
@@ -47,7 +65,21 @@ class Game:
 
     def is_over_for(self, seat: int) -> bool:
         """A judge never waits for the other's verdict, since only a person would take time."""
-        return self.closed or seat in self.waived or self.verdict_of(seat) is not None
+        if self.closed or seat in self.waived or seat in self.stepped_out:
+            return True
+        return bool(self.verdicts) and self.verdict_of(seat) is not None
+
+    def owes_message(self, seat: int) -> bool:
+        return any(
+            self.speaker(side.conversation) == seat for side in self.format.sides[seat].values()
+        )
+
+    def heard_from_all(self, seat: int) -> bool:
+        """Whether each of this seat's partners has spoken."""
+        return all(
+            any(said.seat == side.partner for said in self.transcripts[side.conversation][:2])
+            for side in self.format.sides[seat].values()
+        )
 
 
 def evolve(game: Game, event: Event) -> Game:
@@ -62,6 +94,12 @@ def evolve(game: Game, event: Event) -> Game:
             return replace(game, verdicts=(*game.verdicts, event))
         case Waived():
             return replace(game, waived=(*game.waived, event.seat))
+        case SteppedOut():
+            return replace(game, stepped_out=(*game.stepped_out, event.seat))
+        case Extended():
+            return replace(game, extra=event)
+        case Alerted():
+            return game
         case Closed():
             return replace(game, closed=True)
 

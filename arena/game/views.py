@@ -1,25 +1,35 @@
 """The one way out: what a player may see, field by field."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from arena.game.cast import Outcome
 from arena.game.formats import Role
-from arena.game.standing import Exit, Phase, Standing, phase_of
+from arena.game.forms import Form
+from arena.game.standing import Exit, Phase
 from arena.game.state import Game
 
-_AT_TABLE = (Phase.CHAT, Phase.VERDICT, Phase.HELD, Phase.REVEAL)
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    reason: Exit
+    code: str | None
+    url: str | None
 
 
 @dataclass(frozen=True, slots=True)
 class Situation:
     """All that a view is made from. It says who sat where only for games already revealed."""
 
-    standing: Standing
+    phase: Phase
     game: Game | None = None
     seat: int = 0
-    revealed: tuple[Outcome, ...] = ()
+    paused: bool = False
     wait_ends_ms: int | None = None
+    form: Form | None = None
+    reveal: Outcome | None = None
+    results: tuple[Outcome, ...] = ()
+    exit: Exit | None = None
+    completion: Completion | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,35 +59,40 @@ class View:
     ends_at_ms: int | None = None
     conversations: tuple[Conversation, ...] = ()
     voted: bool = False
+    paused: bool = False
+    form: Form | None = None
     reveal: Outcome | None = None
     results: tuple[Outcome, ...] = ()
     exit: Exit | None = None
+    completion: Completion | None = None
 
 
 def view(situation: Situation, previous: View | None = None) -> View:
-    standing, game, seat = situation.standing, situation.game, situation.seat
-    reveal = next((each for each in situation.revealed if each.game == standing.game), None)
-    results = situation.revealed if reveal else ()
-    phase = phase_of(standing, game, seat, revealed=reveal is not None)
-    if game is None or phase not in _AT_TABLE:
-        ends_at_ms = situation.wait_ends_ms
-        return View(
-            phase, ends_at_ms=ends_at_ms, reveal=reveal, results=results, exit=standing.exit
-        )
+    game, seat = situation.game, situation.seat
+    playing = game and not game.is_over_for(seat)
+    return View(
+        phase=situation.phase,
+        role=game.format.seats[seat] if game else None,
+        game=game.id if game else None,
+        ends_at_ms=game.deadline_ms if game and playing else situation.wait_ends_ms,
+        conversations=_conversations(game, seat, previous) if game else (),
+        voted=bool(game and game.verdict_of(seat)),
+        paused=situation.paused,
+        form=situation.form,
+        reveal=situation.reveal,
+        results=situation.results,
+        exit=situation.exit,
+        completion=situation.completion,
+    )
+
+
+def _conversations(game: Game, seat: int, previous: View | None) -> tuple[Conversation, ...]:
+    if seat in game.stepped_out:
+        return ()
     seen = previous.conversations if previous and previous.game == game.id else ()
     offsets = {each.label: each.length for each in seen}
-    return View(
-        phase=phase,
-        role=game.format.seats[seat],
-        game=game.id,
-        ends_at_ms=None if game.is_over_for(seat) else game.deadline_ms,
-        conversations=tuple(
-            _conversation(game, seat, label, offsets.get(label, 0))
-            for label in game.format.sides[seat]
-        ),
-        voted=game.verdict_of(seat) is not None,
-        reveal=reveal,
-        results=results,
+    return tuple(
+        _conversation(game, seat, label, offsets.get(label, 0)) for label in game.format.sides[seat]
     )
 
 
@@ -96,48 +111,3 @@ def _conversation(game: Game, seat: int, label: str, offset: int) -> Conversatio
             Message(said.seat == seat, said.shown_text, said.at_ms) for said in transcript[offset:]
         ),
     )
-
-
-def frame(seen: View, seq: int, now: int) -> dict[str, Any]:
-    """A view as it goes over the wire."""
-
-    def from_now(at_ms: int | None) -> int | None:
-        return None if at_ms is None else max(0, at_ms - now)
-
-    return {
-        "seq": seq,
-        "phase": seen.phase,
-        "role": seen.role,
-        "game": seen.game,
-        "ends_in_ms": from_now(seen.ends_at_ms),
-        "conversations": [
-            {
-                "label": each.label,
-                "my_turn": each.my_turn,
-                "typing_in_ms": from_now(each.typing_at_ms),
-                "offset": each.length - len(each.fresh),
-                "messages": [{"mine": said.mine, "text": said.text} for said in each.fresh],
-            }
-            for each in seen.conversations
-        ],
-        "voted": seen.voted,
-        "reveal": _reveal(seen.reveal) if seen.reveal else None,
-        "results": [_result(each) for each in seen.results],
-        "exit": seen.exit,
-    }
-
-
-def _reveal(outcome: Outcome) -> dict[str, Any]:
-    partners = outcome.partners.items()
-    witnesses = {label: {"kind": each.kind, "name": each.name} for label, each in partners}
-    return {"correct": outcome.correct, "witnesses": witnesses}
-
-
-def _result(outcome: Outcome) -> dict[str, Any]:
-    return {
-        "game": outcome.game,
-        "role": outcome.role,
-        "judged_human": outcome.judged_human,
-        "confidence": outcome.confidence,
-        **_reveal(outcome),
-    }

@@ -9,7 +9,7 @@ from arena.live.permissions import RoomAccess
 from arena.live.services import Services
 from arena.live.witnesses import make_bot, try_bots
 from arena.store import changes
-from arena.store.queries import StoredRoom
+from arena.store.rooms import StoredRoom
 from arena.store.tables import SeatRow, SpendingRow
 from arena.study.model import Study
 from arena.study.reader import StudyError

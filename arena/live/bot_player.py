@@ -1,18 +1,20 @@
 """A bot is a player: it reads its seat's view, and submits what a browser would."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import inf
 from random import Random
 
 import bots
 from arena.game.commands import Refusal, Say, Waive
+from arena.game.events import Alerted
 from arena.game.formats import Role
 from arena.game.pacing.formulas import jones_bergen_seconds
 from arena.game.pacing.rhythm import Rhythm
-from arena.game.standing import Phase, Standing
+from arena.game.standing import Phase
 from arena.game.state import Game
-from arena.game.views import Situation, View, view
+from arena.game.views import View, view
+from arena.game.way import at_table
 from arena.live.bot_bench import BotBench
 from arena.live.bot_mind import BotMind, type_out
 from arena.live.services import log
@@ -32,7 +34,7 @@ class BotPlayer:
     ) -> None:
         """`messages` are those of the game so far, if it began before a restart."""
         self._table, self._seat, self._bench = table, seat, bench
-        self._study, self._later = table.game.study, table.services.later
+        self._study = table.game.study
         side = table.game.format.sides[seat.seat]["A"]
         self._speaks_first = table.game.format.conversations[side.conversation][0] == seat.seat
         self._mind = BotMind(
@@ -46,7 +48,9 @@ class BotPlayer:
 
     def look(self, _before: Game) -> None:
         game, seat = self._table.game, self._seat.seat
-        seen = view(Situation(Standing(game.id), game, seat), self._last_view)
+        if game.is_over_for(seat):
+            return
+        seen = view(at_table(game, seat), self._last_view)
         self._last_view = seen
         (conversation,) = seen.conversations
         for message in conversation.fresh:
@@ -59,13 +63,19 @@ class BotPlayer:
         if seen.phase is Phase.VERDICT and seen.role is Role.INTERROGATOR:
             self._later(0, lambda: self._table.submit(Waive(seat)))
 
+    def _later(self, delay_ms: int, action: Callable[[], object]) -> None:
+        self._table.clock.call_at(self._table.clock.now() + delay_ms, action)
+
     @cached_property
     def _rhythm(self) -> Rhythm:
         crowd, seat = self._bench.listener.crowd(self._table.clock.now()), self._seat
         return Rhythm(crowd, seat.name, seat.bot_seed or 0, speaks_first=self._speaks_first)
 
     def _think(self) -> None:
-        english = self._study.witnesses[self._seat.name].options.get("language", "en") == "en"
+        english = (
+            self._study.witnesses[self._seat.name].options.get("language", self._study.language)
+            == "en"
+        )
         try:
             reply = self._mind.answer(self._heard)
             limit = self._study.message_chars
@@ -102,9 +112,12 @@ class BotPlayer:
 
     def _send(self, say: Say, trace: changes.Trace) -> None:
         try:
-            self._table.submit(say, trace)
+            if any(isinstance(each, Alerted) for each in self._table.submit(say, trace)):
+                self._fail(bots.BotError("the filters withheld its message"))
         except Refusal as refusal:
-            if refusal.code != "chat_over":
+            if refusal.code == "paused":
+                self._later(0, lambda: self._send_when_due(say, trace))
+            elif refusal.code != "chat_over":
                 self._fail(refusal)
 
     def _fail(self, error: Exception) -> None:
@@ -113,5 +126,4 @@ class BotPlayer:
         # Any other exception's text might quote the chat, which is never logged.
         cause = error if isinstance(error, bots.BotError | Refusal) else type(error).__name__
         log.warning("The witness %s fell silent in game %s: %s", seat.name, seat.game_id, cause)
-        fault = changes.set_fault(seat.game_id, seat.seat, BOT_FAILED)
-        self._later(0, lambda: self._table.services.lane.commit([fault]))
+        self._later(0, lambda: self._table.note_fault(seat.seat, BOT_FAILED))

@@ -2,7 +2,8 @@
 
 from typing import Any, Protocol
 
-from arena.game.views import Situation, View, frame, view
+from arena.game.frames import frame
+from arena.game.views import Situation, View, view
 
 
 class Socket(Protocol):
@@ -16,7 +17,7 @@ class Feed:
 
     def __init__(self, first_seq: int) -> None:
         self._sockets: list[Socket] = []
-        self._seq = first_seq
+        self.seq = first_seq
         self._last: View | None = None
 
     @property
@@ -43,7 +44,7 @@ class Feed:
         if current == self._last:
             return
         self._last = current
-        self._seq += 1
-        payload = frame(current, self._seq, now)
+        self.seq += 1
+        payload = frame(current, self.seq, now)
         for socket in tuple(self._sockets):
             socket.send(payload)

@@ -1,37 +1,23 @@
-"""What the host sees of a room, and the host's reveal."""
+"""What the host sees of a room."""
 
 from collections import Counter
 from typing import Any
 
-from arena.game.commands import Refusal
+from sqlalchemy import Row
+
 from arena.game.standing import Phase
 from arena.live.room import Room
-from arena.store import changes
+from arena.store.players import latest_players
 
-
-def reveal(room: Room) -> int:
-    """Shows each player the answers to their finished games. Returns how many players that is."""
-    if room.study.reveal == "never":
-        raise Refusal("no_reveal", "This study never shows the answers.")
-    held = {player: dict(player.held) for player in room.players.values() if player.held}
-    seats = (seat for games in held.values() for seat in games.items())
-    room.services.lane.commit([changes.reveal(*seat) for seat in seats])
-    for player, games in held.items():
-        player.held = {game: seat for game, seat in player.held.items() if game not in games}
-        room.show(player)
-    return len(held)
+LISTED_PLAYERS = 1000
 
 
 def summary(room: Room) -> dict[str, Any]:
     """Says nothing of roles or pairs: the number of interrogators tells how many are bots."""
-    players = [
-        {"name": player.name, "phase": room.phase(player), "connected": player.feed.connected}
-        for player in room.players.values()
-    ]
-    phases = Counter(player["phase"] for player in players)
-    games = [table.game for table in room.tables.values()]
-    chatting = [game for game in games if not game.chat_end]
-    deadline = max((game.deadline_ms for game in chatting or games), default=None)
+    rows = room.services.lane.read(lambda db: latest_players(db, room.code, LISTED_PLAYERS))
+    players = [_describe(room, row) for row in rows]
+    present = room.players.values()
+    state, ends_in_ms = stage(room)
     return {
         "code": room.code,
         "title": room.study.title,
@@ -39,18 +25,50 @@ def summary(room: Room) -> dict[str, Any]:
         "format": room.study.format,
         "matching": room.study.matching,
         "reveal": room.study.reveal,
-        "state": "chat" if chatting else "verdict" if games else "open",
+        "study_hash": room.study_hash,
+        "state": state,
         "round": room.round,
-        "ends_in_ms": None if deadline is None else max(0, deadline - room.clock.now()),
-        "answers_held": any(player.held for player in room.players.values()),
+        "ends_in_ms": ends_in_ms,
+        "paused": room.clock.paused,
+        "locked": room.locked,
+        "targets_met": room.targets_met,
+        "answers_held": room.answers_held,
         "approves_lines": room.bots.memory.in_use and room.study.lines_need_approval,
         "problem": room.bots.problem,
         "counts": {
-            "joined": len(players),
-            "connected": sum(player.feed.connected for player in room.players.values()),
+            "joined": room.joined,
+            "connected": sum(player.feed.connected for player in present),
             "ready": sum(player.feed.connected for player in room.waiting.values()),
-            "playing": phases[Phase.CHAT] + phases[Phase.VERDICT],
-            "done": phases[Phase.DONE],
+            "playing": sum(each.is_playing and not each.standing.exit for each in present),
+            "done": Counter(player["phase"] for player in players)[Phase.DONE],
         },
         "players": players,
     }
+
+
+def stage(room: Room) -> tuple[str, int | None]:
+    """Whether the room is `open`, in the `chat` or at the `verdict`, and the time left for it."""
+    games = [table.game for table in room.tables.values()]
+    if not games:
+        return "open", None
+    chatting = [game for game in games if not game.chat_end]
+    deadline = max(game.deadline_ms for game in chatting or games)
+    return "chat" if chatting else "verdict", max(0, deadline - room.clock.now())
+
+
+def _describe(room: Room, row: Row[Any]) -> dict[str, Any]:
+    if player := room.players.get(row.id):
+        phase, reason = room.situation(player).phase, player.standing.exit
+    else:
+        phase, reason = _phase_while_away(row), row.exit
+    connected = player is not None and player.feed.connected
+    return {"id": row.id, "name": row.name, "phase": phase, "exit": reason, "connected": connected}
+
+
+def _phase_while_away(row: Row[Any]) -> Phase:
+    """Near enough for a list, without reading the player's games."""
+    if row.exit:
+        return Phase.DONE
+    if row.waiting_since_ms is not None:
+        return Phase.WAITING
+    return Phase.HELD if row.game_id else Phase.IDLE

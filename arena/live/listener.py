@@ -9,7 +9,7 @@ from arena.game.pacing.runs import Run, runs_of
 from arena.game.state import Game
 from arena.live.table import Table
 from arena.store.pace import REMEMBERED_GAMES, ended_runs
-from arena.store.queries import StoredRoom
+from arena.store.rooms import StoredRoom
 from arena.study.model import Study
 
 SETTLED_PEOPLE = 30

@@ -1,11 +1,19 @@
-"""What a player can do outside the chat: arrive, get ready, wait and leave."""
+"""What a player can do outside the chat: arrive, answer a form, get ready, wait and leave."""
 
-from arena.game.standing import Exit, Standing, after_exit, after_ready, wait_ends_ms
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from arena.game.commands import Refusal, Waive
+from arena.game.forms import FormId, fill
+from arena.game.standing import Exit, Standing, after_exit, wait_ends_ms
+from arena.game.way import after_answer, after_ready
 from arena.live.feed import Socket
 from arena.live.matchmaking import stir_queue
 from arena.live.player import Player
 from arena.live.room import Room
 from arena.store import changes
+from arena.store.tables import PlayerRow
 
 
 def connect(room: Room, player: Player, socket: Socket) -> None:
@@ -13,33 +21,66 @@ def connect(room: Room, player: Player, socket: Socket) -> None:
     room.show(player)
     if player.id in room.waiting:
         stir_queue(room)
+    elif player.table and not player.table.game.chat_end:
+        count = changes.count_reconnection(player.table.game.id, player.seat)
+        room.services.later(0, lambda: room.services.lane.commit([count]))
 
 
-def ready(room: Room, player: Player) -> None:
+def answer(
+    room: Room, player: Player, command_id: str, form_id: str, given: Mapping[str, Any]
+) -> None:
     with player.lock:
-        completed = room.has_completed(player)
-        phase, now = room.phase(player), room.clock.now()
-        _store(room, player, after_ready(player.standing, phase, now, completed=completed))
+        record, form = player.record, room.situation(player).form
+        if all(each.command_id != command_id for each in record.answers):
+            if (
+                form is None
+                or form.id != form_id
+                or (form.game and record.attempts(form.id, form.game))
+            ):
+                raise Refusal("no_such_form", "That form is not open. It may already be answered.")
+            filled = fill(form, command_id, given, room.study)
+            standing = after_answer(player.standing, form, filled)
+            row = changes.add_answer(player.id, len(record.answers), filled, room.clock.now())
+            room.services.lane.commit([row, changes.set_standing(player.id, standing)])
+            record.answers.append(filled)
+            take_standing(room, player, standing)
+        if player.table and record.attempts(FormId.BEFORE, player.table.game.id):
+            player.table.submit(Waive(player.seat))
+        room.show(player)
+
+
+def ready(room: Room, player: Player, half: str | None = None) -> None:
+    with player.lock:
+        seen, now = room.situation(player), room.clock.now()
+        standing = after_ready(room.study, player.standing, player.record, seen, now)
+        if half and half != player.half and room.study.across_halves:
+            room.services.lane.commit([changes.edit(PlayerRow, player.id, half=half)])
+            player.half = half
+        _store(room, player, standing)
     stir_queue(room)
 
 
-def leave(room: Room, player: Player) -> None:
+def leave(room: Room, player: Player, reason: Exit = Exit.LEFT) -> None:
     """Any game goes on without the player, since a bot would never have left."""
     with player.lock:
-        reason = Exit.COMPLETED if room.has_completed(player) else Exit.LEFT
-        faults = []
-        if player.table and not player.table.game.chat_end:
-            faults.append(changes.set_fault(player.table.game.id, player.seat, Exit.LEFT))
-        _store(room, player, after_exit(player.standing, reason), *faults)
+        if player.table and not player.standing.exit:
+            player.table.note_fault(player.seat, Exit.LEFT)
+        earned = player.record.earned_exit(room.study) if reason is Exit.LEFT else None
+        _store(room, player, after_exit(player.standing, earned or reason))
+
+
+def readmit(room: Room, player: Player) -> None:
+    with player.lock:
+        if player.standing.exit not in (None, Exit.REMOVED, Exit.LEFT):
+            raise Refusal("done", "This player has finished, so cannot be let back in.")
+        _store(room, player, replace(player.standing, exit=None))
 
 
 def take_standing(room: Room, player: Player, standing: Standing) -> None:
     room.move(player, standing)
     if (ends_ms := wait_ends_ms(standing, room.study)) is not None:
         room.clock.keep()
-        player.cancel_wait = room.services.later(
-            ends_ms - room.clock.now(), lambda: _give_up(room, player, standing)
-        )
+        player.cancel_wait = room.clock.call_at(ends_ms, lambda: _give_up(room, player, standing))
 
 
 def _give_up(room: Room, player: Player, waiting: Standing) -> None:
@@ -48,8 +89,8 @@ def _give_up(room: Room, player: Player, waiting: Standing) -> None:
             _store(room, player, after_exit(waiting, Exit.NO_PARTNER))
 
 
-def _store(room: Room, player: Player, standing: Standing, *more: changes.Change) -> None:
+def _store(room: Room, player: Player, standing: Standing) -> None:
     if standing != player.standing:
-        room.services.lane.commit([changes.set_standing(player.id, standing), *more])
+        room.services.lane.commit([changes.set_standing(player.id, standing)])
         take_standing(room, player, standing)
         room.show(player)

@@ -5,11 +5,14 @@ from contextlib import ExitStack, contextmanager
 
 from arena.game.commands import Refusal
 from arena.game.matching.candidate import Candidate
-from arena.game.matching.queue import deal_practice, deal_queue
+from arena.game.matching.draws import Draws
+from arena.game.matching.queue import deal_bots, deal_queue
 from arena.game.matching.rounds import deal_round
+from arena.live import targets
 from arena.live.room import Mode, Room
 from arena.live.seating import begin_games
 from arena.live.services import log
+from arena.store import changes
 
 
 def start_round(room: Room) -> int:
@@ -19,32 +22,39 @@ def start_round(room: Room) -> int:
     if room.bots.problem:
         raise Refusal("bots_unavailable", room.bots.problem)
     with _claim_waiting(room) as ready:
+        if room.clock.paused:
+            raise Refusal("paused", "The room is paused. Resume it first.")
         casts = deal_round(ready, room.study, room.services.rng)
-        room.round_began_ms = begin_games(room, casts, room.round + 1)
-        room.round += 1
+        clear_projector = changes.set_room(room.code, slide=None)
+        room.round_began_ms = begin_games(room, casts, clear_projector, room.round + 1)
+        room.round, room.slide = room.round + 1, None
     return sum(occupant.player is not None for cast in casts for occupant in cast)
 
 
 def stir_queue(room: Room) -> None:
     """In the background, so that no acknowledgement takes longer because a match was made."""
-    if room.study.matching == "queue":
-        room.services.later(0, lambda: _match_queue(room))
+    if room.study.matching == "queue" and not room.is_stirred:
+        room.is_stirred = True
+        room.clock.call_at(room.clock.now(), lambda: _match_queue(room))
 
 
 def _match_queue(room: Room) -> None:
-    if room.bots.problem:
-        log.error("Room %s cannot match anyone. %s", room.code, room.bots.problem)
-        return
-    deal = deal_practice if room.mode is Mode.PRACTICE else deal_queue
+    deal = deal_bots if room.mode is Mode.PRACTICE else deal_queue
     with _claim_waiting(room) as waiting:
-        if casts := deal(waiting, room.study, room.services.rng):
-            begin_games(room, casts)
+        if room.bots.problem:
+            log.error("Room %s cannot match anyone. %s", room.code, room.bots.problem)
+            return
+        draws = Draws(room.study, room.seed, room.draws, targets.dealt(room))
+        if casts := deal(waiting, room.study, draws, room.services.rng):
+            begin_games(room, casts, changes.set_room(room.code, draws=draws.position))
+            room.draws = draws.position
 
 
 @contextmanager
 def _claim_waiting(room: Room) -> Iterator[list[Candidate]]:
     """Those who are ready and connected, earliest first. None can leave or time out meanwhile."""
     with room.matching_lock, ExitStack() as locks:
+        room.is_stirred = False
         present = [player for player in room.waiting.values() if player.feed.connected]
         for player in present:
             locks.enter_context(player.lock)

@@ -1,69 +1,68 @@
 """One room's state in memory, and what each of its players is shown."""
 
 import threading
-from dataclasses import replace
+from collections import Counter
 from enum import StrEnum
 
-from arena.game.cast import Outcome
-from arena.game.standing import (
-    Exit,
-    Phase,
-    Standing,
-    has_completed,
-    is_revealed,
-    phase_of,
-    wait_ends_ms,
-)
-from arena.game.throttle import Throttle
+from arena.game.standing import Standing
 from arena.game.views import Situation
+from arena.game.way import situation_of
 from arena.live.bot_bench import BotBench
-from arena.live.feed import Feed
 from arena.live.player import Player
 from arena.live.room_clock import RoomClock
 from arena.live.services import Services
 from arena.live.table import Table
-from arena.store.queries import StoredRoom
-from arena.store.tables import PlayerRow
+from arena.store.rooms import StoredRoom
 from arena.study.model import Study
+
+# Each restart numbers its frames from a higher start, so `seq` never goes back.
+SEQ_PER_RESTART = 1_000_000
 
 
 class Mode(StrEnum):
     LIVE = "live"
     PRACTICE = "practice"
+    PILOT = "pilot"
+    SIMULATED = "simulated"
 
 
 class Room:
-    def __init__(self, stored: StoredRoom, services: Services, first_seq: int) -> None:
-        self.code = stored.row.code
-        self.mode = Mode(stored.row.mode)
-        self.study = Study.model_validate(stored.row.settings)
+    def __init__(self, stored: StoredRoom, services: Services) -> None:
+        row = stored.row
+        self.code, self.mode, self.study_hash = row.code, Mode(row.mode), row.study_hash
+        self.study = Study.model_validate(row.settings)
         self.services = services
-        self.clock = RoomClock(services, self.code, stored.latest_ms, self._has_deadlines)
-        self.bots = BotBench(stored, self.study, services)
-        self.round = max((game.row.round or 0 for game in stored.games), default=0)
-        self.round_began_ms = max(
-            (x.row.started_ms for x in stored.games if x.row.round), default=-1
+        self.clock = RoomClock(
+            services, row.code, stored.latest_ms, self._has_deadlines, paused=row.paused
         )
+        self.bots = BotBench(stored, self.study, services)
+        self.first_seq = row.restarts * SEQ_PER_RESTART
+        self.locked, self.slide = row.locked, row.slide
+        self.answers_held = stored.answers_held
+
+        rounds = [(x.row.round, x.row.started_ms) for x in stored.latest_games if x.row.round]
+        self.round, self.round_began_ms = max(rounds, default=(0, -1))
+        self.seed, self.draws = row.seed, row.draws
+        self.tally: Counter[str] = Counter()
+        """Usable verdicts for each witness, kept only if the study has targets."""
+        self.is_stirred = False
+
+        self.joined = stored.joined
+        self.names = stored.first_names
         self.players: dict[str, Player] = {}
+        """Those who are in memory. The others are read from the store when they come back."""
         self.by_token_hash: dict[str, Player] = {}
-        self.by_external_id: dict[str, Player] = {}
-        self.names: set[str] = set()
-        """Also holds the names of players who are not stored yet."""
         self.waiting: dict[str, Player] = {}
         self.tables: dict[str, Table] = {}
         """The games that are not closed."""
         self.matching_lock = threading.Lock()
-        self.identity_lock = threading.Lock()
-        self._first_seq = first_seq
+        self.identity_locks = [threading.Lock() for _ in range(64)]
+        """An external id always gets the same one, and different ids can still share a commit."""
 
-    def add_player(self, row: PlayerRow) -> Player:
-        feed, throttle = Feed(self._first_seq), Throttle(self.study.commands_per_second)
-        player = Player(row.id, row.name, row.token_hash, row.external_id, feed, throttle)
-        self.players[player.id] = self.by_token_hash[player.token_hash] = player
-        self.names.add(player.name)
-        if player.external_id is not None:
-            self.by_external_id[player.external_id] = player
-        return player
+    @property
+    def targets_met(self) -> bool:
+        targets = self.study.targets
+        return bool(targets) and all(self.tally[name] >= n for name, n in targets.items())
 
     def move(self, player: Player, standing: Standing) -> None:
         """Takes up a standing that is already stored."""
@@ -76,39 +75,15 @@ class Room:
         else:
             self.waiting[player.id] = player
 
-    def show(self, player: Player) -> None:
-        situation = Situation(
-            standing=self._standing(player),
-            game=player.table.game if player.table else None,
-            seat=player.seat,
-            revealed=self._revealed(player),
-            wait_ends_ms=wait_ends_ms(player.standing, self.study),
-        )
-        player.feed.show(situation, self.clock.now())
-
-    def phase(self, player: Player) -> Phase:
-        revealed = any(each.game == player.standing.game for each in self._revealed(player))
+    def situation(self, player: Player) -> Situation:
         game = player.table.game if player.table else None
-        return phase_of(self._standing(player), game, player.seat, revealed=revealed)
-
-    def has_completed(self, player: Player) -> bool:
-        return has_completed(self.study, len(player.outcomes))
-
-    def _standing(self, player: Player) -> Standing:
-        """With no answer ever to come, the last game leads straight out."""
-        if self.study.reveal == "never" and self.has_completed(player):
-            return replace(player.standing, exit=player.standing.exit or Exit.COMPLETED)
-        return player.standing
-
-    def _revealed(self, player: Player) -> tuple[Outcome, ...]:
-        finished = self.has_completed(player) or player.standing.exit is not None
-        return tuple(
-            each
-            for each in player.outcomes
-            if is_revealed(
-                self.study, by_host=each.game not in player.held, player_finished=finished
-            )
+        return situation_of(
+            self.study, player.standing, player.record, game, player.seat, paused=self.clock.paused
         )
+
+    def show(self, player: Player) -> None:
+        if player.feed.connected:
+            player.feed.show(self.situation(player), self.clock.now())
 
     def _has_deadlines(self) -> bool:
         return bool(self.tables or (self.waiting and self.study.matching == "queue"))

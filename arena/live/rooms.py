@@ -1,97 +1,136 @@
-"""All of a server's rooms: opens new ones, and brings stored ones back."""
+"""The rooms that this process has in memory: it claims each when asked, and lets idle ones go."""
 
 import secrets
 import threading
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from arena.game.commands import Refusal
-from arena.game.labels import new_code, tidy_code
-from arena.game.standing import Exit, Standing
-from arena.live.lobby import take_standing
-from arena.live.permissions import RoomAccess
+from arena.game.labels import is_code, tidy_code
+from arena.live import roster, targets
+from arena.live.opening import open_room
 from arena.live.room import Mode, Room
 from arena.live.seating import set_table
-from arena.live.services import Services, timestamp
-from arena.live.witnesses import try_bots
-from arena.store import changes, queries
-from arena.store.tables import RoomFileRow, RoomRow, SettingRow
+from arena.live.services import Services
+from arena.live.tenure import Tenure
+from arena.store import changes, ownership, queries
+from arena.store.errors import StaleOwner
+from arena.store.lane import Lane
+from arena.store.rooms import read_room
 from arena.study import presets
-from arena.study.reader import read_study
 
-# Each run of the server numbers its frames from a higher start, so `seq` never goes back.
-SEQ_PER_RUN = 1_000_000
+SWEEP_MS = 2000
+SWEEPS_BEFORE_CLOSING = 30
+
+
+@dataclass(slots=True)
+class _Held:
+    room: Room
+    tenure: Tenure
+    idle_sweeps: int = 0
 
 
 class Rooms:
-    def __init__(self, services: Services) -> None:
-        """Starting up: any game that is still open was interrupted, and now goes on."""
-        self._services = services
-        self._loaded: dict[str, Room] = {}
+    def __init__(self, lane: Lane, services: Services) -> None:
+        self.services = services
+        self._lane = lane
+        self._owner = secrets.token_hex(8)
+        self._held: dict[str, _Held] = {}
         self._lock = threading.RLock()
-        lane = services.lane
-        if not lane.read(queries.settings):
-            first = {"host_key": secrets.token_urlsafe(16), "runs": "0"}
-            lane.commit([changes.add(SettingRow(name=k, value=v)) for k, v in first.items()])
-        settings = lane.read(queries.settings)
-        self.generated_host_key = settings["host_key"]
-        runs = int(settings["runs"])
-        self._first_seq = runs * SEQ_PER_RUN
-        lane.commit([changes.set_setting("runs", str(runs + 1)), changes.interrupt_open_games()])
-        self.rows = {row.code: row for row in lane.read(queries.rooms)}
-        for code in lane.read(queries.rooms_with_open_games):
+
+    def start(self) -> None:
+        """For a server: the games that were left open go on."""
+        for code in self._lane.read(queries.rooms_with_open_games):
             self.get(code)
-
-    def get(self, typed_code: str) -> Room:
-        code = tidy_code(typed_code)
-        if code not in self.rows:
-            raise Refusal(
-                "unknown_room", "There is no room with that code. Check it with the host."
-            )
-        if code not in self._loaded:
-            with self._lock:
-                if code not in self._loaded:
-                    self._loaded[code] = self._load(code)
-        return self._loaded[code]
-
-    def create(self, study_text: str, mode: Mode = Mode.LIVE) -> Room:
-        study = read_study(study_text)
-        access = RoomAccess(self._services.permissions, files={})
-        try_bots(study, access)
-        with self._lock:
-            code = new_code(self.rows, self._services.rng)
-            row = RoomRow(
-                code=code,
-                mode=mode,
-                study_text=study_text,
-                settings=study.model_dump(mode="json"),
-                created_at=timestamp(),
-            )
-            files = [RoomFileRow(room=code, name=k, content=v) for k, v in access.files.items()]
-            self._services.lane.commit([changes.add(each) for each in (row, *files)])
-            self.rows[code] = row
-            return self.get(code)
-
-    def practice(self) -> Room:
-        """The one room in which anybody can play a bot, with no host."""
-        with self._lock:
-            for row in self.rows.values():
-                if row.mode == Mode.PRACTICE:
-                    return self.get(row.code)
-            return self.create(presets.practice(), Mode.PRACTICE)
+        self.services.later(SWEEP_MS, self._sweep)
 
     def stop(self) -> None:
         """Stores the clocks, so that a restart loses none of anybody's time."""
-        for room in tuple(self._loaded.values()):
-            if room.tables or room.waiting:
-                room.clock.store()
+        for held in tuple(self._held.values()):
+            if held.room.tables or held.room.waiting:
+                with suppress(StaleOwner):
+                    held.room.clock.store()
 
-    def _load(self, code: str) -> Room:
-        stored = self._services.lane.read(lambda db: queries.whole_room(db, code))
-        room = Room(stored, self._services, self._first_seq)
-        room.bots.memory.restore()
-        for row in stored.players:
-            reason = Exit(row.exit) if row.exit else None
-            standing = Standing(row.game_id, row.waiting_since_ms, reason)
-            take_standing(room, room.add_player(row), standing)
-        for game in stored.games:
-            set_table(room, game)
-        return room
+    def get(self, typed_code: str) -> Room:
+        code = tidy_code(typed_code)
+        if code not in self._held:
+            with self._lock:
+                if code not in self._held:
+                    self._load(code)
+        held = self._held[code]
+        held.idle_sweeps = 0
+        return held.room
+
+    def holds(self, room: Room) -> bool:
+        return room.code in self._held and self._held[room.code].room is room
+
+    def create(self, study_text: str, mode: Mode | None = None) -> str:
+        """Returns the code. Whichever process is then asked for the room will run it."""
+        return open_room(self.services, study_text, mode)
+
+    def practice(self) -> str:
+        """The one room in which anybody can play a bot, with no host."""
+        with self._lock:
+            codes = self._lane.read(lambda db: queries.room_codes(db, Mode.PRACTICE))
+            return codes[0] if codes else self.create(presets.practice(), Mode.PRACTICE)
+
+    def drop(self, code: str) -> None:
+        """Forgets a room. Its players' pages reconnect, and so bring it back if it still exists."""
+        if held := self._held.get(code):
+            held.tenure.end()
+
+    def _load(self, code: str) -> None:
+        lease = is_code(code) and self._lane.transact(
+            lambda db: ownership.claim(db, code, self._owner)
+        )
+        if not lease:
+            raise Refusal(
+                "unknown_room", "There is no room with that code. Check it with the host."
+            )
+        tenure = Tenure(self._lane, self.services.clock, lease, lambda: self._forget(tenure))
+        try:
+            room = _bring_back(code, replace(self.services, lane=tenure, clock=tenure))
+        except Exception:
+            tenure.end()
+            raise
+        self._held[code] = _Held(room, tenure)
+
+    def _forget(self, tenure: Tenure) -> None:
+        held = self._held.get(tenure.lease.room)
+        if held and held.tenure is tenure:
+            del self._held[tenure.lease.room]
+            for player in tuple(held.room.players.values()):
+                player.feed.close()
+
+    def _sweep(self) -> None:
+        rooms = tuple(self._held.values())
+        valid = self._lane.read(lambda db: ownership.valid(db, [x.tenure.lease for x in rooms]))
+        for held in rooms:
+            if held.tenure.lease in valid:
+                self._tidy(held)
+            else:
+                held.tenure.end()
+        self.services.later(SWEEP_MS, self._sweep)
+
+    def _tidy(self, held: _Held) -> None:
+        room = held.room
+        roster.sweep(room)
+        held.idle_sweeps = 0 if room.players or room.tables else held.idle_sweeps + 1
+        if held.idle_sweeps >= SWEEPS_BEFORE_CLOSING:
+            with self._lock:
+                held.tenure.end()
+                held.tenure.commit(
+                    [changes.set_room(room.code, owner=None, clock_ms=room.clock.now())]
+                )
+
+
+def _bring_back(code: str, services: Services) -> Room:
+    stored = services.lane.read(lambda db: read_room(db, code))
+    room = Room(stored, services)
+    room.bots.memory.restore()
+    targets.count_stored(room)
+    for player in stored.active_players:
+        roster.bring_in(room, player)
+    for game in stored.open_games:
+        set_table(room, game)
+    return room

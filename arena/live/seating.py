@@ -1,12 +1,14 @@
 """Begins games, and follows each until it closes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import starmap
 
-from arena.game.cast import Cast, Occupant, outcome
+from arena.game.cast import Cast, Occupant
 from arena.game.labels import new_id
-from arena.game.standing import Exit, Standing
+from arena.game.standing import Standing
 from arena.game.state import Game
+from arena.live import targets
 from arena.live.bot_player import BotPlayer
 from arena.live.player import Player
 from arena.live.room import Room
@@ -17,11 +19,12 @@ from arena.store.games import StoredGame
 from arena.store.tables import GameRow, SeatRow
 
 
-def begin_games(room: Room, casts: Sequence[Cast], round_number: int | None = None) -> int:
+def begin_games(
+    room: Room, casts: Sequence[Cast], also: changes.Change, round_number: int | None = None
+) -> int:
     """In one transaction, and at the time returned. The caller holds all the players' locks."""
     now, started_at = room.clock.now(), timestamp()
     games: list[StoredGame] = []
-    writes: list[changes.Change] = []
     for cast in casts:
         game_id = new_id("g", room.services.rng)
         row = GameRow(
@@ -29,31 +32,27 @@ def begin_games(room: Room, casts: Sequence[Cast], round_number: int | None = No
         )
         seats = [_seat_row(room, game_id, seat, each, now) for seat, each in enumerate(cast)]
         games.append(StoredGame(row, seats, messages=[], verdicts=[]))
-        writes += [changes.add(each) for each in (row, *seats)]
-        writes += [changes.set_standing(one.id, Standing(game_id)) for one in _people(room, cast)]
-    room.services.lane.commit(writes)
+    seats = [seat for game in games for seat in game.seats]
+    standings = {seat.player_id: Standing(seat.game_id) for seat in seats if seat.player_id}
+    writes = [changes.add(row) for row in (*(game.row for game in games), *seats)]
+    room.services.lane.commit([*writes, *starmap(changes.set_standing, standings.items()), also])
+    for player_id, standing in standings.items():
+        room.move(room.players[player_id], standing)
     for stored in games:
-        for player in _people(room, stored.cast):
-            room.move(player, Standing(stored.row.id))
         set_table(room, stored)
     return now
 
 
 def set_table(room: Room, stored: StoredGame) -> None:
-    """Brings a game into memory, whether it is new, half played or over."""
-    game, cast = stored.restore(room.study), stored.cast
-    table = Table(game, cast, room.clock, room.services)
-    for player in _people(room, cast):
-        if player.standing.game == game.id:
-            player.table = table
-    for seat in stored.seats:
-        if game.is_over_for(seat.seat):
-            _record_outcome(room, table, seat.seat, held=not seat.revealed_by_host)
-    if game.closed:
-        return
-    room.tables[game.id] = table
+    """Brings an open game into memory, whether it is new or half played."""
+    table = Table(stored.restore(room.study), stored.cast, stored.faults, room.clock, room.services)
+    for _, player in _people(room, table):
+        if player.standing.game == table.game.id:
+            player.sit_at(table)
+    room.tables[table.game.id] = table
     room.clock.keep()
-    table.watch(partial(_on_change, room, table))
+    table.is_away = partial(_is_away, room, table.cast)
+    table.watch(partial(_on_change, room, table, stored.row.interrupted))
     if not stored.row.interrupted:
         room.bots.listener.listen_to(table)
     for seat in stored.seats:
@@ -75,41 +74,27 @@ def _seat_row(room: Room, game_id: str, seat: int, occupant: Occupant, now: int)
     )
 
 
-def _on_change(room: Room, table: Table, before: Game) -> None:
+def _on_change(room: Room, table: Table, interrupted: bool, _before: Game) -> None:
     game = table.game
-    for seat in range(len(table.cast)):
-        if game.is_over_for(seat) and not before.is_over_for(seat):
-            _record_outcome(room, table, seat, held=True)
-    for player in _people(room, table.cast):
+    for seat, player in _people(room, table):
+        if game.is_over_for(seat):
+            player.note_outcome(table, seat, held=True)
+            room.answers_held = room.answers_held or game.id in player.record.held
         room.show(player)
-    if game.chat_end and not before.chat_end:
-        _note_absence(room, table)
     if game.closed:
         del room.tables[game.id]
         room.bots.memory.hear(game.id)
+        if not interrupted:
+            targets.count_closed(room, game, table.cast)
 
 
-def _record_outcome(room: Room, table: Table, seat: int, *, held: bool) -> None:
-    if player_id := table.cast[seat].player:
-        player = room.players[player_id]
-        player.outcomes.append(outcome(table.game, table.cast, seat))
-        if held and room.study.reveal in ("host", "end"):
-            player.held[table.game.id] = seat
+def _is_away(room: Room, cast: Cast, seat: int) -> bool:
+    player_id = cast[seat].player
+    player = room.players.get(player_id or "")
+    return player_id is not None and not (player and player.feed.connected)
 
 
-def _note_absence(room: Room, table: Table) -> None:
-    """Closing the page with a message unanswered is leaving too. Only the record shows it."""
-    game = table.game
-    faults = [
-        changes.set_fault(game.id, seat, Exit.LEFT)
-        for seat in game.format.judged
-        if (player_id := table.cast[seat].player)
-        and not room.players[player_id].feed.connected
-        and game.speaker(game.format.sides[seat]["A"].conversation) == seat
-    ]
-    if faults:
-        room.services.later(0, lambda: room.services.lane.commit(faults))
-
-
-def _people(room: Room, cast: Cast) -> list[Player]:
-    return [room.players[occupant.player] for occupant in cast if occupant.player]
+def _people(room: Room, table: Table) -> Iterator[tuple[int, Player]]:
+    for seat, occupant in enumerate(table.cast):
+        if player := room.players.get(occupant.player or ""):
+            yield seat, player

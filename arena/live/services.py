@@ -1,18 +1,21 @@
 """What a live room needs from the world, so that tests can give it another."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from random import Random, SystemRandom
-from typing import Protocol
+from typing import Protocol, TypeVar
+
+from sqlalchemy import Connection
 
 from arena.live.permissions import Permissions
-from arena.store.errors import StoreError
-from arena.store.lane import Lane
+from arena.store.changes import Change
+from arena.store.errors import StaleOwner, StoreError
 
 RETRY_MS = 1000
 
+T = TypeVar("T")
 Cancel = Callable[[], None]
 
 log = logging.getLogger("arena")
@@ -25,12 +28,22 @@ class Clock(Protocol):
     def call_later(self, delay_ms: int, action: Callable[[], object]) -> Cancel: ...
 
 
+class Store(Protocol):
+    def commit(self, changes: Sequence[Change]) -> None: ...
+
+    def read(self, query: Callable[[Connection], T]) -> T: ...
+
+    def transact(self, work: Callable[[Connection], T]) -> T: ...
+
+
 @dataclass(frozen=True)
 class Services:
-    lane: Lane
+    lane: Store
     clock: Clock
     rng: Random = field(default_factory=SystemRandom)
     permissions: Permissions = field(default_factory=Permissions)
+    keeps_time: bool = True
+    """Whether rooms store their clocks as they run. A simulation is never resumed."""
 
     def later(self, delay_ms: int, action: Callable[[], object]) -> Cancel:
         """Runs an action in the background, and again until what it stores is stored."""
@@ -39,7 +52,8 @@ class Services:
             try:
                 action()
             except StoreError as error:
-                log.error("%s Trying again.", error)
+                if not isinstance(error, StaleOwner):
+                    log.error("%s Trying again.", error)
                 self.clock.call_later(RETRY_MS, attempt)
 
         return self.clock.call_later(delay_ms, attempt)

@@ -1,24 +1,41 @@
 """One game in play: decide, store, evolve, tell."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
 
 from arena.game.cast import Cast
-from arena.game.commands import Command, Tick
-from arena.game.events import Said
+from arena.game.commands import Command, Refusal, Say, Tick
+from arena.game.events import Event
 from arena.game.rules import decide
+from arena.game.standing import Exit
 from arena.game.state import Game, evolve_all
 from arena.live.room_clock import RoomClock
 from arena.live.services import Cancel, Services
 from arena.store import changes
+from arena.store.tables import SeatRow
+
+
+@dataclass(slots=True)
+class _Step:
+    events: list[Event]
+    game: Game
+    faults: Mapping[int, str]
+    writes: list[changes.Change]
 
 
 class Table:
-    def __init__(self, game: Game, cast: Cast, clock: RoomClock, services: Services) -> None:
+    def __init__(
+        self, game: Game, cast: Cast, faults: dict[int, str], clock: RoomClock, services: Services
+    ) -> None:
         self.game = game
         self.cast = cast
+        self.faults = faults
+        """By seat: a person who left, or a bot that failed. The game itself must not know."""
         self.clock = clock
         self.services = services
+        self.is_away: Callable[[int], bool] = lambda _seat: False
         self._watchers: list[Callable[[Game], None]] = []
         self._turn = threading.Lock()
         self._cancel_tick: Cancel = lambda: None
@@ -31,17 +48,68 @@ class Table:
         self._set_timer()
         self._tell(self.game)
 
-    def submit(self, command: Command, trace: changes.Trace | None = None) -> None:
+    def submit(self, command: Command, trace: changes.Trace | None = None) -> Sequence[Event]:
         """Returns once the command is stored. `trace` is a bot's reasons for its message."""
         with self._turn:
-            before = self.game
-            events = decide(before, command, self.clock.now(), self.services.rng)
-            if events:
-                self.services.lane.commit([changes.record(before.id, e, trace) for e in events])
-                self.game = evolve_all(before, events)
-                self._tell(before)
-            if isinstance(command, Tick) or not all(isinstance(each, Said) for each in events):
-                self._set_timer()
+            step = self._decide(command, trace)
+            if step.events:
+                self.services.lane.commit(step.writes)
+                self._take(step)
+            return step.events
+
+    @staticmethod
+    def submit_to_all(tables: Sequence["Table"], command: Command) -> None:
+        """In one transaction. The caller holds the room's matching lock."""
+        with ExitStack() as locks:
+            for table in tables:
+                locks.enter_context(table._turn)
+            steps = [table._decide(command) for table in tables]
+            if writes := [write for step in steps for write in step.writes]:
+                tables[0].services.lane.commit(writes)
+            for table, step in zip(tables, steps, strict=True):
+                table._take(step)
+
+    def note_fault(self, seat: int, fault: str) -> None:
+        """Only while the chat runs: what happens later has kept nothing from the judge."""
+        with self._turn:
+            if not self.game.chat_end:
+                self.services.lane.commit(self._fault_writes({seat: fault}))
+                self.faults[seat] = fault
+
+    def _decide(self, command: Command, trace: changes.Trace | None = None) -> _Step:
+        before = self.game
+        events = decide(before, command, self.clock.now(), self.services.rng)
+        game = evolve_all(before, events)
+        if (
+            self.clock.paused
+            and isinstance(command, Say)
+            and game.transcripts != before.transcripts
+        ):
+            raise Refusal("paused", "The host has paused the game, so the message was not sent.")
+        faults = dict.fromkeys(self._gone(before, game), Exit.LEFT.value)
+        writes = [changes.record(game.id, event, trace) for event in events]
+        return _Step(events, game, faults, writes + self._fault_writes(faults))
+
+    def _gone(self, before: Game, game: Game) -> Iterable[int]:
+        """Closing the page with a message unanswered is leaving too."""
+        if before.chat_end or not (game.chat_end or game.stepped_out):
+            return ()
+        return [
+            seat
+            for seat in game.format.judged - self.faults.keys()
+            if seat in game.stepped_out
+            or (game.chat_end and game.owes_message(seat) and self.is_away(seat))
+        ]
+
+    def _fault_writes(self, faults: Mapping[int, str]) -> list[changes.Change]:
+        return [changes.edit(SeatRow, self.game.id, seat, fault=x) for seat, x in faults.items()]
+
+    def _take(self, step: _Step) -> None:
+        before, self.game = self.game, step.game
+        self.faults.update(step.faults)
+        if self.game.closed or self.game.deadline_ms != before.deadline_ms:
+            self._set_timer()
+        self._tell(before)
 
     def _tell(self, before: Game) -> None:
         for watcher in self._watchers:
@@ -52,5 +120,6 @@ class Table:
     def _set_timer(self) -> None:
         self._cancel_tick()
         if not self.game.closed:
-            delay_ms = self.game.deadline_ms - self.clock.now()
-            self._cancel_tick = self.services.later(delay_ms, lambda: self.submit(Tick()))
+            self._cancel_tick = self.clock.call_at(
+                self.game.deadline_ms, lambda: self.submit(Tick())
+            )

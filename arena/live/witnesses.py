@@ -1,17 +1,29 @@
 """Makes the bots that a study names."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 
 import bots
 from arena.study.model import Study, Witness
-from arena.study.reader import StudyError
+from arena.study.reader import StudyError, plan_hash
+
+_OPTIONS_BY_LANGUAGE = {
+    "de": {"eliza": {"script": "german"}, "echo": {"language": "de"}, "tiny": {"language": "de"}},
+    "es": {"eliza": {"script": "spanish"}, "echo": {"language": "es"}, "tiny": {"language": "es"}},
+}
 
 
 def make_bot(study: Study, name: str, context: bots.Context) -> bots.Bot:
     witness = study.witnesses[name]
     in_game = replace(context, in_game=True, max_chars=study.message_chars)
-    return bots.create(witness.bot or name, in_game, **witness.options)
+    bot = witness.bot or name
+    defaults = _OPTIONS_BY_LANGUAGE.get(study.language, {}).get(bot, {})
+    return bots.create(bot, in_game, **(defaults | witness.options))
+
+
+def hash_of(study_text: str, made: Mapping[str, bots.Bot]) -> str:
+    return plan_hash(study_text, {name: bot.fingerprint for name, bot in made.items()})
 
 
 def try_bots(study: Study, access: bots.Access) -> dict[str, bots.Bot]:

@@ -1,20 +1,45 @@
 """Every write that the server makes, as a value that the lane can commit."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
+from functools import cache
+from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import Executable, insert, update
+from sqlalchemy import (
+    Executable,
+    Table,
+    Update,
+    bindparam,
+    case,
+    exists,
+    insert,
+    literal,
+    select,
+    update,
+)
 from sqlmodel import SQLModel, col
 
-from arena.game.events import ChatEnded, Closed, Event, Judged, Said, Waived
+from arena.game.events import (
+    Alerted,
+    ChatEnded,
+    Closed,
+    Event,
+    Extended,
+    Judged,
+    Said,
+    SteppedOut,
+    Waived,
+)
+from arena.game.forms import Answer
 from arena.game.standing import Standing
 from arena.store.tables import (
+    AlertRow,
+    AnswerRow,
     GameRow,
     MessageRow,
     PlayerRow,
     RoomRow,
     SeatRow,
-    SettingRow,
     VerdictRow,
 )
 
@@ -28,64 +53,110 @@ class Change:
 
 
 def add(row: SQLModel) -> Change:
-    return Change(insert(type(row)), row.model_dump())
+    return Change(_insert(type(row)), row.model_dump())
+
+
+def edit(table: type[SQLModel], *key: object, **values: object) -> Change:
+    """Sets columns of the row that has this primary key."""
+    return Change(_update(table), {f"key_{n}": part for n, part in enumerate(key)} | values)
 
 
 def record(game_id: str, event: Event, trace: Trace | None = None) -> Change:
     match event:
         case Said():
-            return Change(insert(MessageRow), {"game_id": game_id, "trace": trace, **asdict(event)})
+            more = {"game_id": game_id, "trace": trace, "erased": False}
+            return Change(_insert(MessageRow), _fields(event) | more)
         case Judged():
-            return Change(insert(VerdictRow), {"game_id": game_id, **asdict(event)})
+            return Change(_insert(VerdictRow), _fields(event) | {"game_id": game_id})
         case ChatEnded():
-            return _set_game(game_id, ending=event.ending, chat_ended_ms=event.at_ms)
+            return edit(GameRow, game_id, ending=event.ending, chat_ended_ms=event.at_ms)
         case Waived():
-            return _set_seat(game_id, event.seat, waived=True)
+            return edit(SeatRow, game_id, event.seat, waived=True)
+        case SteppedOut():
+            return edit(SeatRow, game_id, event.seat, stepped_out=event.why)
+        case Extended():
+            return edit(
+                GameRow, game_id, extra_chat_ms=event.chat_ms, extra_verdict_ms=event.verdict_ms
+            )
+        case Alerted():
+            return _alert_once(game_id, event)
         case Closed():
-            return _set_game(game_id, closed_ms=event.at_ms)
+            return edit(GameRow, game_id, closed_ms=event.at_ms)
 
 
-def reveal(game_id: str, seat: int) -> Change:
-    return _set_seat(game_id, seat, revealed_by_host=True)
-
-
-def interrupt_open_games() -> Change:
-    return Change(update(GameRow).where(col(GameRow.closed_ms).is_(None)), {"interrupted": True})
+def add_answer(player_id: str, n: int, answer: Answer, now: int) -> Change:
+    values = _fields(answer) | {"player_id": player_id, "n": n, "at_ms": now}
+    values["game_id"] = values.pop("game")
+    return Change(_insert(AnswerRow), values)
 
 
 def set_standing(player_id: str, standing: Standing) -> Change:
-    return _set_player(
+    since_ms = standing.waiting_since_ms
+    waited = {} if since_ms is None else {"has_waited": True}
+    return edit(
+        PlayerRow,
         player_id,
         game_id=standing.game,
-        waiting_since_ms=standing.waiting_since_ms,
+        waiting_since_ms=since_ms,
         exit=standing.exit,
+        **waited,
     )
 
 
-def set_token(player_id: str, token_hash: str) -> Change:
-    return _set_player(player_id, token_hash=token_hash)
+def set_room(code: str, **values: object) -> Change:
+    return edit(RoomRow, code, **values)
 
 
-def set_fault(game_id: str, seat: int, fault: str) -> Change:
-    return _set_seat(game_id, seat, fault=fault)
+def count_reconnection(game_id: str, seat: int) -> Change:
+    return Change(_seat(game_id, seat).values(reconnections=SeatRow.reconnections + 1))
 
 
-def set_clock(code: str, clock_ms: int) -> Change:
-    return Change(update(RoomRow).where(col(RoomRow.code) == code), {"clock_ms": clock_ms})
+def raise_counts(game_id: str, seat: int, **totals: int) -> Change:
+    """A total never falls, so one that is sent twice or late does no harm."""
+    columns = _table(SeatRow).columns
+    values = {name: case((columns[name] < n, n), else_=columns[name]) for name, n in totals.items()}
+    return Change(_seat(game_id, seat).values(values))
 
 
-def set_setting(name: str, value: str) -> Change:
-    return Change(update(SettingRow).where(col(SettingRow.name) == name), {"value": value})
+def _alert_once(game_id: str, event: Alerted) -> Change:
+    key = f"{game_id} {event.seat} {event.concern} {event.command_id}"
+    values = {
+        "id": f"a_{sha256(key.encode()).hexdigest()[:20]}",
+        "game_id": game_id,
+        "seat": event.seat,
+        "kind": event.concern.value,
+        "text": event.text,
+        "at_ms": event.at_ms,
+        "seen": False,
+    }
+    new = select(*map(literal, values.values())).where(
+        ~exists().where(col(AlertRow.id) == values["id"])
+    )
+    return Change(insert(AlertRow).from_select(list(values), new))
 
 
-def _set_game(game_id: str, **values: object) -> Change:
-    return Change(update(GameRow).where(col(GameRow.id) == game_id), values)
+def _seat(game_id: str, seat: int) -> Update:
+    return update(SeatRow).where(col(SeatRow.game_id) == game_id, col(SeatRow.seat) == seat)
 
 
-def _set_seat(game_id: str, seat: int, **values: object) -> Change:
-    where = (col(SeatRow.game_id) == game_id, col(SeatRow.seat) == seat)
-    return Change(update(SeatRow).where(*where), values)
+# One statement object for each table, so that the lane can send many rows at once.
 
 
-def _set_player(player_id: str, **values: object) -> Change:
-    return Change(update(PlayerRow).where(col(PlayerRow.id) == player_id), values)
+@cache
+def _insert(row_type: type[SQLModel]) -> Executable:
+    return insert(_table(row_type))
+
+
+@cache
+def _update(row_type: type[SQLModel]) -> Executable:
+    table = _table(row_type)
+    keys = (column == bindparam(f"key_{n}") for n, column in enumerate(table.primary_key))
+    return update(table).where(*keys)
+
+
+def _table(row_type: type[SQLModel]) -> Table:
+    return SQLModel.metadata.tables[str(row_type.__tablename__)]
+
+
+def _fields(event: Said | Judged | Answer) -> dict[str, Any]:
+    return {field.name: getattr(event, field.name) for field in fields(event)}

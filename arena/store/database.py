@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
+from sqlalchemy import URL, Connection, Engine, NullPool, RootTransaction, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from arena.store.errors import StoreError
@@ -49,6 +49,11 @@ def snapshot(path: Path) -> Iterator[Connection]:
         yield connection
 
 
+def transaction(connection: Connection, *, writes: bool) -> RootTransaction:
+    connection.info["writes"] = writes
+    return connection.begin()
+
+
 def sqlite_engine(path: Path, *pragmas: str) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
@@ -66,7 +71,8 @@ def sqlite_engine(path: Path, *pragmas: str) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN")
+        # A transaction that reads first would fail, not wait, if another process wrote meanwhile.
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.info.get("writes") else "BEGIN")
 
     return engine
 

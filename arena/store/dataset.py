@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, true
 
 from arena.game.cast import outcome, subject
-from arena.game.standing import Exit, has_completed
+from arena.game.record import Record
 from arena.game.state import Game
 from arena.store.games import StoredGame, games_of
-from arena.store.queries import players_of
+from arena.store.players import whole_players
 from arena.store.tables import RoomRow
 from arena.study.model import Study
 
@@ -112,18 +112,20 @@ def _games(connection: Connection, room: RoomRow, study: Study) -> Iterator[Row]
 
 
 def _players(connection: Connection, room: RoomRow, study: Study) -> Iterator[Row]:
-    finished: Counter[str | None] = Counter()
-    for stored in games_of(connection, room.code, messages_of=()):
-        game = stored.restore(study)
-        finished.update(each.player_id for each in stored.seats if game.is_over_for(each.seat))
-    for player in players_of(connection, room.code):
-        # Someone who closes the tab after their last game has completed all the same.
-        completed = Exit.COMPLETED.value if has_completed(study, finished[player.id]) else None
+    for stored in whole_players(connection, room.code, true()):
+        player, record = stored.row, Record(answers=stored.answers)
+        for each in stored.games:
+            game = each.restore(study)
+            seat = [occupant.player for occupant in each.cast].index(player.id)
+            if game.is_over_for(seat):
+                record.outcomes[game.id] = outcome(game, each.cast, seat, each.faults)
+        # Someone who closes the tab after their last step has completed all the same.
+        earned = record.earned_exit(study)
         yield {
             "player_id": player.id,
             "room": room.code,
             "name": player.name,
-            "exit": player.exit or completed,
+            "exit": player.exit or (earned and earned.value),
         }
 
 

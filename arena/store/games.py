@@ -5,11 +5,21 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection
+from sqlalchemy import ColumnElement, Connection
 from sqlmodel import Session, col, select
 
 from arena.game.cast import Cast, Occupant
-from arena.game.events import ChatEnded, Closed, Ending, Event, Judged, Said, Waived
+from arena.game.events import (
+    ChatEnded,
+    Closed,
+    Ending,
+    Event,
+    Extended,
+    Judged,
+    Said,
+    SteppedOut,
+    Waived,
+)
 from arena.game.state import Game, evolve_all
 from arena.store.tables import GameRow, MessageRow, SeatRow, VerdictRow
 from arena.study.model import Study
@@ -31,6 +41,10 @@ class StoredGame:
         return tuple(Occupant(seat.name, seat.player_id) for seat in self.seats)
 
     @property
+    def faults(self) -> dict[int, str]:
+        return {each.seat: each.fault for each in self.seats if each.fault}
+
+    @property
     def latest_ms(self) -> int:
         row = self.row
         times = [each.at_ms for each in self.messages] + [each.at_ms for each in self.verdicts]
@@ -39,21 +53,27 @@ class StoredGame:
     def restore(self, study: Study) -> Game:
         row = self.row
         events: list[Event] = [Said(**_values(each, Said)) for each in self.messages]
+        events.append(Extended(row.extra_chat_ms, row.extra_verdict_ms))
         if row.ending and row.chat_ended_ms is not None:
             events.append(ChatEnded(Ending(row.ending), row.chat_ended_ms))
         events += [Judged(**_values(each, Judged)) for each in self.verdicts]
         events += [Waived(each.seat) for each in self.seats if each.waived]
+        events += [SteppedOut(x.seat, Ending(x.stepped_out)) for x in self.seats if x.stepped_out]
         if row.closed_ms is not None:
             events.append(Closed(row.closed_ms))
         return evolve_all(Game.begin(row.id, study, row.started_ms), events)
 
 
 def games_of(
-    connection: Connection, room: str, *, messages_of: Collection[str] | None = None
+    connection: Connection,
+    room: str | None,
+    *where: ColumnElement[bool],
+    messages_of: Collection[str] | None = None,
 ) -> Iterator[StoredGame]:
     """A room's games, oldest first. Open ones always have their messages."""
     with Session(connection) as session:
-        query = select(GameRow).where(GameRow.room == room)
+        # Without a room, the database finds a few games by `where` and does not scan the room's.
+        query = select(GameRow).where(*where, *([GameRow.room == room] if room else []))
         query = query.order_by(col(GameRow.started_ms), col(GameRow.round), col(GameRow.id))
         for rows in session.exec(query.execution_options(yield_per=CHUNK)).partitions():
             ids = [row.id for row in rows]

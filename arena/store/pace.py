@@ -6,16 +6,16 @@ from sqlalchemy import Connection
 from sqlmodel import col, select
 
 from arena.game.pacing.runs import Run, runs_of
-from arena.store.games import StoredGame
+from arena.store.games import StoredGame, games_of
 from arena.store.tables import GameRow
 from arena.study.model import Study
 
 REMEMBERED_GAMES = 400
 
 
-def latest_games(connection: Connection, room: str) -> set[str]:
-    query = select(GameRow.id).where(GameRow.room == room).order_by(col(GameRow.started_ms).desc())
-    return set(connection.scalars(query.limit(REMEMBERED_GAMES)))
+def latest_games(connection: Connection, room: str) -> list[StoredGame]:
+    ids = select(GameRow.id).where(GameRow.room == room).order_by(col(GameRow.started_ms).desc())
+    return list(games_of(connection, None, col(GameRow.id).in_(ids.limit(REMEMBERED_GAMES))))
 
 
 def ended_runs(games: Iterable[StoredGame], study: Study) -> list[list[Run]]:
@@ -23,5 +23,6 @@ def ended_runs(games: Iterable[StoredGame], study: Study) -> list[list[Run]]:
     return [
         runs_of(stored.restore(study), stored.cast, stored.latest_ms)
         for stored in games
-        if stored.row.ending and not stored.row.interrupted
+        if stored.row.ending
+        and not (stored.row.interrupted or any(each.erased for each in stored.messages))
     ]

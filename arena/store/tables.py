@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, UniqueConstraint
+from sqlalchemy import JSON, BigInteger, Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 
@@ -21,8 +21,21 @@ class RoomRow(SQLModel, table=True):
     study_text: str
     settings: dict[str, Any] = Field(sa_type=JSON)
     """The study with its defaults filled in, so that a new default changes no old room."""
+    study_hash: str = ""
     created_at: str
+    seed: int = Field(default=0, sa_type=BigInteger)
+    draws: int = 0
+    """How far the queue has got in the sequence of witnesses that the seed gives."""
     clock_ms: int = Field(default=0, sa_type=BigInteger)
+    paused: bool = False
+    locked: bool = False
+    slide: dict[str, Any] | None = Field(default=None, sa_type=JSON(none_as_null=True))
+    """What the host has put on the projector."""
+    owner: str | None = None
+    """The run of a server that has the room in memory."""
+    epoch: int = 0
+    """Rises whenever that memory stops being the truth. A write under an older one is refused."""
+    restarts: int = 0
 
 
 class RoomFileRow(SQLModel, table=True):
@@ -37,27 +50,41 @@ class RoomFileRow(SQLModel, table=True):
 
 class PlayerRow(SQLModel, table=True):
     __tablename__ = "player"
-    __table_args__ = (UniqueConstraint("room", "external_id", name="one_record_per_external_id"),)
+    __table_args__ = (
+        UniqueConstraint("external_id", "room", name="one_record_per_external_id"),
+        Index("ix_player_room", "room", "joined_at"),
+        Index("ix_player_waiting", "room", "waiting_since_ms"),
+    )
 
     id: str = Field(primary_key=True)
     room: str = Field(foreign_key="room.code")
     name: str
-    token_hash: str
+    token_hash: str = Field(index=True)
     external_id: str | None = None
+    recruiter_study: str | None = None
+    recruiter_session: str | None = None
     joined_at: str
-    game_id: str | None = Field(default=None, foreign_key="game.id")
+    half: str | None = None
+    has_waited: bool = False
+    erased: bool = False
+    seq: int = Field(default=0, sa_type=BigInteger)
+    """The number of the last frame, as of when the player was last dropped from memory."""
+    game_id: str | None = Field(default=None, foreign_key="game.id", index=True)
     waiting_since_ms: int | None = Field(default=None, sa_type=BigInteger)
     exit: str | None = None
 
 
 class GameRow(SQLModel, table=True):
     __tablename__ = "game"
+    __table_args__ = (Index("ix_game_room", "room", "started_ms"),)
 
     id: str = Field(primary_key=True)
-    room: str = Field(foreign_key="room.code", index=True)
+    room: str = Field(foreign_key="room.code")
     round: int | None = None
     started_at: str
     started_ms: int = Field(sa_type=BigInteger)
+    extra_chat_ms: int = Field(default=0, sa_type=BigInteger)
+    extra_verdict_ms: int = Field(default=0, sa_type=BigInteger)
     ending: str | None = None
     chat_ended_ms: int | None = Field(default=None, sa_type=BigInteger)
     closed_ms: int | None = Field(default=None, sa_type=BigInteger, index=True)
@@ -70,11 +97,16 @@ class SeatRow(SQLModel, table=True):
     game_id: str = Field(primary_key=True, foreign_key="game.id")
     seat: int = Field(primary_key=True)
     name: str
-    player_id: str | None = Field(default=None, foreign_key="player.id")
+    player_id: str | None = Field(default=None, foreign_key="player.id", index=True)
     waited_ms: int | None = Field(default=None, sa_type=BigInteger)
     waived: bool = False
     revealed_by_host: bool = False
+    stepped_out: str | None = None
+    """Why the seat left the game early: reported or safety."""
     fault: str | None = None
+    pastes: int = 0
+    hidden_tabs: int = 0
+    reconnections: int = 0
     bot_seed: int | None = Field(default=None, sa_type=BigInteger)
     bot_version: str | None = None
     bot_hash: str | None = None
@@ -95,6 +127,8 @@ class MessageRow(SQLModel, table=True):
     at_ms: int = Field(sa_type=BigInteger)
     typing_at_ms: int = Field(sa_type=BigInteger)
     trace: list[dict[str, Any]] | None = Field(default=None, sa_type=JSON(none_as_null=True))
+    erased: bool = False
+    """Its texts are then empty. The row stays, so that counts and turns stay right."""
 
 
 class VerdictRow(SQLModel, table=True):
@@ -106,7 +140,55 @@ class VerdictRow(SQLModel, table=True):
     choice: str
     confidence: int
     reason: str
+    chips: list[str] = Field(default_factory=list, sa_type=JSON)
     at_ms: int = Field(sa_type=BigInteger)
+
+
+class AnswerRow(SQLModel, table=True):
+    """One filled form. A consent's answers are `consent`, `publish` (yes or no) and `version`."""
+
+    __tablename__ = "answer"
+
+    player_id: str = Field(primary_key=True, foreign_key="player.id")
+    n: int = Field(primary_key=True)
+    """Its place among the player's forms, from 0."""
+    command_id: str
+    form: str
+    game_id: str | None = Field(default=None, foreign_key="game.id", index=True)
+    answers: dict[str, Any] = Field(sa_type=JSON)
+    """Empty once the player is erased."""
+    passed: bool = True
+    """False for a refused consent or a wrong check."""
+    at_ms: int = Field(sa_type=BigInteger)
+
+
+class AlertRow(SQLModel, table=True):
+    """Something that only the host is told: a withheld message, or a report."""
+
+    __tablename__ = "alert"
+
+    id: str = Field(primary_key=True)
+    game_id: str = Field(foreign_key="game.id", index=True)
+    seat: int
+    kind: str
+    text: str
+    at_ms: int = Field(sa_type=BigInteger)
+    seen: bool = Field(default=False, index=True)
+
+
+class ScriptRow(SQLModel, table=True):
+    """An ELIZA script from the workshop. It never changes, since games are played with it."""
+
+    __tablename__ = "script"
+
+    id: str = Field(primary_key=True)
+    room: str = Field(foreign_key="room.code", index=True)
+    player_id: str = Field(foreign_key="player.id")
+    text: str
+    submitted_at: str
+    witness: str | None = None
+    """Its name in the results, once the host has entered it."""
+    entered: bool = False
 
 
 class LineRow(SQLModel, table=True):

@@ -5,12 +5,27 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from arena.study.pace import Pace
+from arena.study.recruiter import Recruiter
+from arena.study.section import Section
+from arena.study.steps import Check, Consent, Page, Survey
 
 HUMAN = "human"
 WITNESS_NAME_CHARS = 60
 
 Seconds = Annotated[float, Field(ge=1, le=86_400)]
 Count = Annotated[int, Field(ge=1, le=10_000)]
+Language = Literal["en", "de", "es"]
+ExclusionRule = Literal[
+    "interrupted",
+    "witness_silent",
+    "witness_fault",
+    "reported",
+    "pasted",
+    "hidden_tab",
+    "reconnected",
+    "played_before",
+    "repeat_game",
+]
 
 
 class Witness(BaseModel):
@@ -20,6 +35,7 @@ class Witness(BaseModel):
 
     bot: str | None = None
     weight: float = Field(default=1, ge=0, le=1_000_000)
+    target: int | None = Field(default=None, ge=1, le=1_000_000)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -30,11 +46,9 @@ def _default_witnesses() -> dict[str, Witness]:
     return {HUMAN: Witness(weight=2), "eliza": Witness(), "echo": Witness()}
 
 
-class Study(BaseModel):
-    model_config = ConfigDict(strict=True, frozen=True, extra="forbid", allow_inf_nan=False)
-
+class Study(Section):
     title: str = Field(default="Turing Arena", max_length=200)
-    format: Literal["two-party", "three-party", "mutual"] = "two-party"
+    format: Literal["two-party", "three-party", "mutual", "disclosed"] = "two-party"
     matching: Literal["rounds", "queue"] = "rounds"
     pacing: Literal["human", "jones-bergen", "none"] = "human"
     reveal: Literal["host", "verdict", "end", "never"] = "host"
@@ -46,14 +60,35 @@ class Study(BaseModel):
     games_per_player: Count = 1
     wait_seconds: Seconds = 300
     players_per_room: int = Field(default=10_000, ge=1, le=1_000_000)
+    language: Language = "en"
+    filters: bool = True
+    help_text: str | None = Field(default=None, min_length=1, max_length=2000)
     approve_lines: bool | None = None
+    across_halves: bool = False
+    workshop: bool = False
+    meet_again: bool = False
+    block_paste: bool = False
+    pilot: bool = False
+    seed: int | None = Field(default=None, ge=0, lt=2**63)
+    exclude: list[ExclusionRule] = ["interrupted", "witness_silent"]
     witnesses: dict[str, Witness] = Field(default_factory=_default_witnesses)
     pace: Pace | None = None
+    consent: Consent | None = None
+    instructions: Page | None = None
+    check: Check | None = None
+    survey: Survey | None = None
+    debrief: Page | None = None
+    prolific: Recruiter | None = None
 
     @property
     def weights(self) -> dict[str, float]:
-        """The witnesses that can be dealt."""
-        return {name: each.weight for name, each in self.witnesses.items() if each.weight > 0}
+        """The witnesses that can be drawn. A three-party game's person is not drawn."""
+        listed = self.bots if self.format in ("three-party", "disclosed") else self.witnesses
+        return {name: each.weight for name, each in listed.items() if each.weight > 0}
+
+    @property
+    def targets(self) -> dict[str, int]:
+        return {name: target for name in self.weights if (target := self.witnesses[name].target)}
 
     @property
     def bot_weights(self) -> dict[str, float]:
@@ -73,19 +108,24 @@ class Study(BaseModel):
         return self.matching == "rounds" if self.approve_lines is None else self.approve_lines
 
     @model_validator(mode="after")
-    def _check_pace(self) -> Self:
+    def _check_combinations(self) -> Self:
+        for key in ("across_halves", "workshop"):
+            if getattr(self, key) and self.matching != "rounds":
+                raise ValueError(f'{key} needs matching = "rounds". Change one or the other.')
+        if self.targets and self.matching != "queue":
+            raise ValueError('A target needs matching = "queue". Change one or the other.')
         if self.pace and self.pacing != "human":
             raise ValueError('A frozen [pace] needs pacing = "human". Change one or the other.')
         return self
 
     @model_validator(mode="after")
     def _check_witnesses(self) -> Self:
+        if self.format in ("three-party", "disclosed") and not self.weights:
+            raise ValueError(
+                f"Every {self.format} game has a bot. Add one, such as [witnesses.eliza]."
+            )
         if not self.weights:
             raise ValueError("At least one witness needs a weight above 0.")
-        if self.format == "three-party" and not self.bot_weights:
-            raise ValueError(
-                "Every three-party game has a bot. Add one, such as [witnesses.eliza]."
-            )
         for name in self.bots:
             _check_bot_name(name)
         person = self.witnesses.get(HUMAN)

@@ -2,19 +2,17 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from arena.study.section import Section
 
 Seconds = Annotated[float, Field(gt=0, le=10_000_000)]
 Chars = Annotated[float, Field(ge=0, le=100_000)]
 Power = Annotated[float, Field(ge=0, le=1)]
 
-_CONFIG = ConfigDict(strict=True, frozen=True, extra="forbid", allow_inf_nan=False)
 
-
-class PersonPace(BaseModel):
+class PersonPace(Section):
     """One person in one game. Times are adjusted to messages of the usual length."""
-
-    model_config = _CONFIG
 
     seconds: list[Seconds] = []
     unanswered_seconds: Seconds | None = None
@@ -24,10 +22,8 @@ class PersonPace(BaseModel):
     full_stops: bool | None = None
 
 
-class Pace(BaseModel):
+class Pace(Section):
     """A reply's time grows as a power of its length, and of the length of what it answers."""
-
-    model_config = _CONFIG
 
     usual_seconds: Seconds
     usual_chars: Annotated[Chars, Field(ge=1)]

@@ -2,15 +2,17 @@
 
 import re
 import tomllib
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any
+from hashlib import sha256
+from typing import Any, get_args
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from arena.study.model import Study
 
-MAX_CHARS = 100_000
+MAX_CHARS = 300_000
 
 # Word processors and web pages curl the quotes around a value, and harden the spaces.
 _CURLY_VALUE = re.compile(r"""^([^#"'\n=]*=\s*)[“”„‘’](.*?)[“”‘’"](\s*(?:#.*)?)$""", re.MULTILINE)
@@ -22,7 +24,9 @@ _EXPECTED = {
     "bool_type": "should be true or false, without quotes",
     "string_type": "should be text in quotes",
     "dict_type": "should be a list of sections such as [witnesses.eliza]",
-    "model_type": "should be a section such as [witnesses.eliza]",
+    "model_type": "should be a section, with its name in [brackets]",
+    "list_type": "should be a list in [brackets]",
+    "string_pattern_mismatch": "should be one word that begins with a letter, such as age_group",
 }
 
 
@@ -35,11 +39,20 @@ def read_study(text: str) -> Study:
         raise StudyError(f"A study file may have at most {MAX_CHARS:,} characters.")
     if re.search("[\ud800-\udfff\0]", text):
         raise StudyError("The study file is not valid text. Save it as UTF-8.")
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     try:
-        return Study.model_validate(_read_toml(text))
+        return Study.model_validate(_read_toml(_normal(text)))
     except ValidationError as error:
         raise StudyError("\n".join(map(_explain, error.errors()))) from error
+
+
+def plan_hash(text: str, scripts: Mapping[str, str | None]) -> str:
+    """One SHA-256 for the file and its witnesses' scripts, whichever system saved it."""
+    lines = [f"{name} {scripts[name]}" for name in sorted(scripts) if scripts[name]]
+    return sha256("\n".join([_normal(text).rstrip(), *lines]).encode()).hexdigest()
+
+
+def _normal(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _read_toml(text: str) -> dict[str, Any]:
@@ -56,11 +69,26 @@ def _read_toml(text: str) -> dict[str, Any]:
 
 
 def _explain(error: ErrorDetails) -> str:
-    key = ".".join(map(str, error["loc"]))
+    key = ".".join(str(part + 1) if isinstance(part, int) else part for part in error["loc"])
     if error["type"] == "value_error":
         return str(error["ctx"]["error"])
+    if error["type"] == "missing":
+        return f"'{key}' is missing."
     if error["type"] == "extra_forbidden":
-        nearest = get_close_matches(key.lower(), Study.model_fields, n=1, cutoff=0)[0]
+        *section, wrong = error["loc"]
+        if section and wrong in Study.model_fields:
+            return f"'{wrong}' is for the whole study. Move it above the first [section]."
+        nearest = get_close_matches(str(wrong).lower(), _keys_of(section), n=1, cutoff=0)[0]
         return f"Unknown key '{key}'. Did you mean '{nearest}'?"
-    expected = _EXPECTED.get(error["type"]) or re.sub("^(Input|String) ", "", error["msg"])
+    expected = _EXPECTED.get(error["type"]) or re.sub("^(Input|String|List) ", "", error["msg"])
     return f"'{key}' {expected}, but it is {error['input']!r:.60}."
+
+
+def _keys_of(section: Sequence[str | int]) -> list[str]:
+    model: Any = Study
+    for name in section:
+        if isinstance(name, str):
+            annotation = model.model_fields[name].annotation
+            kinds = (annotation, *get_args(annotation))
+            model = next(x for x in kinds if hasattr(x, "model_fields"))
+    return list(model.model_fields)

@@ -6,10 +6,11 @@ from pathlib import Path
 from flask import Flask, Response
 from flask_socketio import SocketIO
 
-from arena.web import errors, host_api, pages, player_api
+from arena.web import control_api, errors, host_api, pages, player_api
 from arena.web.site import Site
 from arena.web.sockets import SocketHandlers
 
+API = (player_api, host_api, control_api)
 MAX_BODY_BYTES = 1_000_000
 
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -21,7 +22,7 @@ def create_app(site: Site, async_mode: str) -> Flask:
     app = Flask(__name__, static_folder=_assets("static"), template_folder=_assets("templates"))
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.extensions["arena"] = site
-    for module in (errors, pages, player_api, host_api):
+    for module in (errors, pages, *API):
         app.register_blueprint(module.routes)
     app.after_request(_add_headers)
     # Asynchronous handlers would reorder one player's commands.

@@ -14,9 +14,12 @@ routes = Blueprint("errors", __name__)
 _STATUS = {
     "invalid_request": 400,
     "invalid_study": 400,
+    "missing_id": 400,
     "unauthorized": 401,
     "wrong_origin": 403,
     "unknown_room": 404,
+    "unknown_player": 404,
+    "unknown_alert": 404,
     "server_error": 500,
     "report_failed": 500,
     "not_stored": 503,

@@ -5,17 +5,18 @@ import sys
 from io import BytesIO
 
 import segno
-from flask import Blueprint, Response, request, url_for
+from flask import Blueprint, Response
 from flask.typing import ResponseReturnValue
 
 from arena.game.commands import Refusal
-from arena.live import hosting, matchmaking
+from arena.live import control, hosting, matchmaking
 from arena.live.room import Mode
 from arena.live.services import log
+from arena.store import queries
 from arena.study.presets import preset
 from arena.web.host_key import require_host
 from arena.web.payloads import LinesPayload, RoomPayload, parse_body
-from arena.web.site import site
+from arena.web.site import join_url, site
 
 REPORT_SECONDS = 120
 
@@ -25,25 +26,21 @@ routes.before_request(require_host)
 
 @routes.get("")
 def list_rooms() -> ResponseReturnValue:
-    rooms = [
-        {"code": row.code, "title": row.settings["title"], "created_at": row.created_at}
-        for row in reversed(site().rooms.rows.values())
-        if row.mode != Mode.PRACTICE
-    ]
-    return {"rooms": rooms}
+    rows = site().rooms.services.lane.read(queries.room_list)
+    return {"rooms": [row._asdict() for row in rows if row.mode != Mode.PRACTICE]}
 
 
 @routes.post("")
 def create_room() -> ResponseReturnValue:
     body = parse_body(RoomPayload)
     study = preset(body.preset) if body.preset is not None else body.study or ""
-    return {"code": site().rooms.create(study).code}, 201
+    return {"code": site().rooms.create(study)}, 201
 
 
 @routes.get("/<code>")
 def show_room(code: str) -> ResponseReturnValue:
     room = site().rooms.get(code)
-    return {**hosting.summary(room), "join_url": _join_url(room.code)}
+    return {**hosting.summary(room), "join_url": join_url(room.code)}
 
 
 @routes.post("/<code>/rounds")
@@ -55,7 +52,7 @@ def start_round(code: str) -> ResponseReturnValue:
 
 @routes.post("/<code>/reveal")
 def reveal(code: str) -> ResponseReturnValue:
-    return {"players": hosting.reveal(site().rooms.get(code))}
+    return {"players": control.reveal(site().rooms.get(code))}
 
 
 @routes.get("/<code>/lines")
@@ -74,7 +71,7 @@ def decide_lines(code: str) -> ResponseReturnValue:
 @routes.get("/<code>/qr.svg")
 def qr_code(code: str) -> ResponseReturnValue:
     image = BytesIO()
-    qr = segno.make_qr(_join_url(site().rooms.get(code).code))
+    qr = segno.make_qr(join_url(site().rooms.get(code).code))
     qr.save(image, kind="svg", omitsize=True, border=2, light="#fff")
     return Response(image.getvalue(), mimetype="image/svg+xml")
 
@@ -95,7 +92,3 @@ def report(code: str) -> ResponseReturnValue:
         log.error("The report failed: %s", child.stderr.decode(errors="replace"))
         raise Refusal("report_failed", "The report failed. Run `arena report` to see why.")
     return Response(child.stdout, mimetype="application/json")
-
-
-def _join_url(code: str) -> str:
-    return (site().lan_url or request.host_url.rstrip("/")) + url_for("pages.play", code=code)

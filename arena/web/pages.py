@@ -33,7 +33,7 @@ def find_room() -> ResponseReturnValue:
 
 @routes.post("/practice")
 def practice() -> ResponseReturnValue:
-    return redirect(url_for(".play", code=site().rooms.practice().code), 303)
+    return redirect(url_for(".play", code=site().rooms.practice()), 303)
 
 
 @routes.get("/join/<code>")

@@ -1,7 +1,7 @@
 """The shapes of what clients send."""
 
 import json
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from flask import request
 from pydantic import (
@@ -34,9 +34,10 @@ def _whole(number: object) -> object:
 
 
 Id = Annotated[str, Field(min_length=1, max_length=64), AfterValidator(_storable)]
+Total = Annotated[int, BeforeValidator(_whole), Field(ge=0, le=1_000_000)]
 ExternalId = Annotated[
     str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
+    StringConstraints(strip_whitespace=True, max_length=200),
     AfterValidator(_storable),
 ]
 
@@ -47,6 +48,10 @@ class Payload(BaseModel):
 
 class Empty(Payload):
     pass
+
+
+class ReadyPayload(Payload):
+    half: Literal["left", "right"] | None = None
 
 
 class SayPayload(Payload):
@@ -62,10 +67,31 @@ class VerdictPayload(Payload):
     choice: str
     confidence: Annotated[int, BeforeValidator(_whole)]
     reason: str | None = None
+    chips: list[str] | None = None
+
+
+class ReportPayload(Payload):
+    id: Id
+    game: Id
+    reason: str | None = None
+
+
+class AnswerPayload(Payload):
+    id: Id
+    form: str
+    answers: dict[str, Any]
+
+
+class SignalPayload(Payload):
+    game: Id
+    pastes: Total = 0
+    hidden_tabs: Total = 0
 
 
 class JoinPayload(Payload):
     external_id: ExternalId | None = None
+    study_id: ExternalId | None = None
+    session_id: ExternalId | None = None
     token: str | None = None
 
 
@@ -78,6 +104,14 @@ class RoomPayload(Payload):
         if (self.preset is None) == (self.study is None):
             raise ValueError("should have either 'preset' or 'study'")
         return self
+
+
+class ExtendPayload(Payload):
+    seconds: Annotated[float, Field(ge=1, le=3600)] = 30
+
+
+class AlertPayload(Payload):
+    stop_chat: bool = False
 
 
 class LinesPayload(Payload):

@@ -14,5 +14,6 @@ routes = Blueprint("player_api", __name__, url_prefix="/api/rooms")
 @routes.post("/<code>/players")
 def join(code: str) -> ResponseReturnValue:
     room, body = site().rooms.get(code), parse_body(JoinPayload)
-    player, token = admission.join(room, body.external_id, body.token or bearer_token())
+    referral = admission.Referral(body.study_id, body.session_id)
+    player, token = admission.join(room, body.external_id, body.token or bearer_token(), referral)
     return {"player": player.id, "token": token, "name": player.name}, 201

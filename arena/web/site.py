@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from flask import current_app
+from flask import current_app, request, url_for
 
 from arena.live.rooms import Rooms
 
@@ -20,3 +20,7 @@ class Site:
 def site() -> Site:
     current: Site = current_app.extensions["arena"]
     return current
+
+
+def join_url(code: str) -> str:
+    return (site().lan_url or request.host_url.rstrip("/")) + url_for("pages.play", code=code)

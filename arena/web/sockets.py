@@ -1,43 +1,21 @@
-"""The Socket.IO events. They go on the bare server, since Flask's context slows each by a third."""
+"""Socket.IO's handlers. They go on the bare server, since Flask's context slows each by a third."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 from urllib.parse import parse_qs
 
 import socketio
 
-from arena.game.commands import Judge, Refusal, Say
-from arena.live import admission, lobby, play
+from arena.game.commands import Refusal
+from arena.live import admission, lobby
 from arena.live.player import Player
 from arena.live.room import Room
 from arena.live.rooms import Rooms
 from arena.web.errors import as_refusal
-from arena.web.payloads import Empty, Payload, SayPayload, VerdictPayload, parse
+from arena.web.events import EVENTS
+from arena.web.payloads import parse
 
 Answer = dict[str, Any]
-
-
-def _say(room: Room, player: Player, data: SayPayload) -> None:
-    play.submit(
-        room, player, data.game, lambda seat: Say(seat, data.id, data.conversation, data.text)
-    )
-
-
-def _verdict(room: Room, player: Player, data: VerdictPayload) -> None:
-    judge = partial(
-        Judge, id=data.id, choice=data.choice, confidence=data.confidence, reason=data.reason or ""
-    )
-    play.submit(room, player, data.game, judge)
-
-
-EVENTS: dict[str, tuple[type[Payload], Callable[[Room, Player, Any], None]]] = {
-    "ready": (Empty, lambda room, player, _: lobby.ready(room, player)),
-    "say": (SayPayload, _say),
-    "verdict": (VerdictPayload, _verdict),
-    "leave": (Empty, lambda room, player, _: lobby.leave(room, player)),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,10 +74,14 @@ class SocketHandlers:
             ) from error
         connection = self._connections[sid] = Connection(self._server, sid, room, player)
         # Afterwards, so that the first view follows the packet that accepts the connection.
-        room.services.later(0, lambda: self._welcome(connection, token))
+        self._rooms.services.later(0, lambda: self._welcome(connection, token))
 
     def _welcome(self, connection: Connection, token: str) -> None:
-        if admission.find_player(connection.room, token) is None:
+        room = connection.room
+        if (
+            not self._rooms.holds(room)
+            or admission.find_player(room, token) is not connection.player
+        ):
             connection.close()
         elif connection.sid in self._connections:
             lobby.connect(connection.room, connection.player, connection)
@@ -112,7 +94,7 @@ class SocketHandlers:
             shape, handle = EVENTS[event]
             payload = parse(shape, data)
             room, player = self._connections[sid].room, self._connections[sid].player
-            if not player.throttle.allows(room.clock.now()):
+            if not player.throttle.allows(room.services.clock.now_ms()):
                 raise Refusal("too_fast", "That was too many commands at once. Wait a moment.")
             handle(room, player, payload)
         except Exception as error:

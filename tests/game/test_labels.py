@@ -1,6 +1,9 @@
 from random import Random
 
-from arena.game.labels import new_code, new_name, tidy_code
+import pytest
+
+from arena.game.labels import new_code, tidy_code
+from arena.game.names import PLAIN_NAMES, new_name
 
 
 def test_codes_are_new_and_hold_nothing_that_can_be_misread():
@@ -15,8 +18,9 @@ def test_a_code_may_be_typed_loosely():
     assert tidy_code(" cd-f hj\n") == "CDFHJ"
 
 
-def test_names_stay_distinct_when_the_word_lists_run_out():
-    rng, names = Random(0), set()
-    for _ in range(3000):
-        names.add(new_name(names, rng))
-    assert len(names) == 3000
+@pytest.mark.parametrize("language", ["en", "de", "es"])
+def test_names_stay_distinct_though_only_the_first_are_remembered(language):
+    rng, names = Random(0), []
+    for number in range(1, 3001):
+        names.append(new_name(number, set(names[:PLAIN_NAMES]), language, rng))
+    assert len(set(names)) == 3000

@@ -67,7 +67,9 @@ def test_asking_again_does_not_lengthen_the_wait(world):
 
 
 def test_a_player_is_done_after_their_games(world):
-    people = world.gather(world.open_room(PEOPLE, matching="queue", games_per_player=2), 2)
+    people = world.gather(
+        world.open_room(PEOPLE, matching="queue", games_per_player=2, meet_again=True), 2
+    )
     people[0].judge()
     for each in reversed(people):
         each.ready()

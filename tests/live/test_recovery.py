@@ -1,6 +1,6 @@
 import pytest
 
-from arena.live import hosting
+from arena.live import control
 from tests.support.screen import by_role
 from tests.support.studies import ELIZA, PEOPLE
 from tests.support.world import World
@@ -20,7 +20,7 @@ def test_every_phase_looks_the_same_after_a_restart(world):
         judge.say("one")
         witness.say("two")
     pairs[0][0].judge()
-    hosting.reveal(room)
+    control.reveal(room)
     pairs[1][0].judge()
     pairs[2][0].say("three")
     people += [world.join(room), world.join(room).ready(), world.join(room).leave()]

@@ -1,4 +1,4 @@
-from arena.live import hosting
+from arena.live import control
 from tests.support.refusals import refused
 from tests.support.screen import by_role
 from tests.support.studies import ELIZA, PEOPLE
@@ -14,7 +14,7 @@ def test_the_answer_can_follow_the_verdict(world):
 def test_the_host_reveals_closed_games_and_no_others(world):
     room, (quick, slow) = world.playing(2, ELIZA, reveal="host")
     assert (quick.judge().phase, quick.view["reveal"], quick.view["results"]) == ("held", None, [])
-    hosting.reveal(room)
+    control.reveal(room)
     assert (quick.phase, quick.view["reveal"]) == ("reveal", IT_WAS_ELIZA)
     assert slow.judge().phase == "held"
 
@@ -25,13 +25,15 @@ def test_someone_who_is_ready_again_still_gets_all_their_answers(world):
     world.start_round(room)
     judge.judge("machine").ready()
     assert "eliza" not in str(judge.frames)
-    hosting.reveal(room)
+    control.reveal(room)
     assert judge.phase == "waiting"
     assert [result["correct"] for result in judge.view["results"]] == [False, True]
 
 
 def test_answers_can_wait_for_a_players_last_game(world):
-    room = world.open_room(PEOPLE, matching="queue", reveal="end", games_per_player=2)
+    room = world.open_room(
+        PEOPLE, matching="queue", reveal="end", games_per_player=2, meet_again=True
+    )
     people = world.gather(room, 2)
     assert by_role(people)[0].judge().phase == "held"
     judge, witness = by_role([each.ready() for each in people])
@@ -45,7 +47,7 @@ def test_a_study_may_never_reveal(world):
     judge, _ = world.gather(room, 2)
     assert (judge.judge().phase, judge.view["reveal"]) == ("done", None)
     with refused("no_reveal"):
-        hosting.reveal(room)
+        control.reveal(room)
 
 
 def test_a_missing_verdict_stays_missing(world):

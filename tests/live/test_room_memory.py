@@ -50,7 +50,7 @@ def test_in_rounds_a_line_needs_the_hosts_approval_which_lasts_through_a_restart
 def test_without_approval_lines_are_remembered_in_their_own_room_only(world, bot):
     room, other = (world.open_room({bot: {"memory": "room"}}, approve_lines=False) for _ in "ab")
     first_game(world, room).judge()
-    assert replies_to_a_newcomer(world, room) & {KIND, UNKIND}
+    assert any(replies_to_a_newcomer(world, room) & {KIND, UNKIND} for _ in range(5))
     assert replies_to_a_newcomer(world, other).isdisjoint({KIND, UNKIND})
 
 

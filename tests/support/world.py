@@ -1,15 +1,15 @@
 """The real rooms and store in this process, on a clock that the test turns."""
 
-import heapq
 import json
 from itertools import count
 from random import Random
 
-from arena.game.commands import Judge, Say
+from arena.game.commands import Judge, Report, Say
 from arena.live import admission, lobby, matchmaking, play
 from arena.live.permissions import Permissions
 from arena.live.rooms import Rooms
 from arena.live.services import Services
+from arena.simulation.clock import VirtualClock
 from arena.store import queries
 from arena.store.database import open_for_writing, snapshot
 from arena.store.dataset import dataset
@@ -18,28 +18,6 @@ from tests.support.screen import Screen
 from tests.support.studies import study_text
 
 _command_ids = count()
-
-
-class VirtualClock:
-    def __init__(self, start_ms):
-        self._now = start_ms
-        self._timers = []
-        self._order = count()
-
-    def now_ms(self):
-        return self._now
-
-    def call_later(self, delay_ms, action):
-        timer = [self._now + max(0, delay_ms), next(self._order), action]
-        heapq.heappush(self._timers, timer)
-        return lambda: timer.__setitem__(2, lambda: None)
-
-    def advance(self, ms):
-        end = self._now + ms
-        while self._timers and self._timers[0][0] <= end:
-            self._now, _, action = heapq.heappop(self._timers)
-            action()
-        self._now = end
 
 
 class World:
@@ -55,7 +33,8 @@ class World:
         self.connection = open_for_writing(self.path)
         self.connection.connection.execute("PRAGMA synchronous=OFF")
         self.lane = Lane(self.connection, lambda work: work())
-        self.rooms = Rooms(Services(self.lane, self.clock, self.rng, self.permissions))
+        self.rooms = Rooms(self.lane, Services(self.lane, self.clock, self.rng, self.permissions))
+        self.rooms.start()
 
     def crash_and_restart(self):
         self.lane.close()
@@ -68,7 +47,7 @@ class World:
         self.clock.advance(round(seconds * 1000))
 
     def open_room(self, witnesses=None, **settings):
-        return self.rooms.create(study_text(witnesses, **settings))
+        return self.rooms.get(self.rooms.create(study_text(witnesses, **settings)))
 
     def join(self, room, external_id=None):
         _, token = admission.join(self.rooms.get(room.code), external_id)
@@ -123,8 +102,15 @@ class Person(Screen):
     def another_tab(self):
         return Person(self.world, self.code, self.token).connect()
 
-    def ready(self):
-        return self._do(lobby.ready)
+    def ready(self, half=None):
+        return self._do(lobby.ready, half)
+
+    def answer(self, form, id=None, **answers):
+        return self._do(lobby.answer, id or f"c{next(_command_ids)}", form, answers)
+
+    def report(self, reason="", id=None):
+        command_id = id or f"c{next(_command_ids)}"
+        return self._play(None, lambda seat: Report(seat, command_id, reason))
 
     def leave(self):
         return self._do(lobby.leave)
@@ -133,9 +119,9 @@ class Person(Screen):
         command_id = id or f"c{next(_command_ids)}"
         return self._play(game, lambda seat: Say(seat, command_id, to, text))
 
-    def judge(self, choice="machine", confidence=70, reason="", id=None, game=None):
-        command_id = id or f"c{next(_command_ids)}"
-        return self._play(game, lambda seat: Judge(seat, command_id, choice, confidence, reason))
+    def judge(self, choice="machine", confidence=70, reason="", id=None, game=None, chips=()):
+        verdict = (id or f"c{next(_command_ids)}", choice, confidence, reason, chips)
+        return self._play(game, lambda seat: Judge(seat, *verdict))
 
     def _play(self, game, from_seat):
         return self._do(play.submit, game or self.view["game"] or "g_none", from_seat)

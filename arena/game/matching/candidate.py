@@ -12,6 +12,7 @@ class Candidate:
     met: frozenset[str] = frozenset()
     sat_out: bool = False
     """Was already waiting when the last round began."""
+    half: str | None = None
 
     @property
     def witness_share(self) -> float:
@@ -21,3 +22,8 @@ class Candidate:
     @property
     def just_witnessed(self) -> bool:
         return self.roles[-1:] == (Role.WITNESS,)
+
+    @property
+    def lead(self) -> int:
+        """How many more games they have had as the interrogator than as the witness."""
+        return self.roles.count(Role.INTERROGATOR) - self.roles.count(Role.WITNESS)

@@ -19,7 +19,3 @@ def apportion(count: int, weights: Mapping[str, float], rng: Random) -> list[str
         names += [name] * (floor(count * (reached / total) + start) - len(names))
     rng.shuffle(names)
     return names
-
-
-def draw(weights: Mapping[str, float], rng: Random) -> str:
-    return rng.choices(list(weights), list(weights.values()))[0]

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from arena.study.reader import StudyError
 
-NAMES = ("classroom", "quick", "jones-bergen-2024", "jones-bergen-2025")
+NAMES = ("classroom", "quick", "jones-bergen-2024", "jones-bergen-2025", "eliza-effect")
 
 
 def preset(name: str) -> str:

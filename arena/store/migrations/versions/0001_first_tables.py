@@ -25,8 +25,17 @@ def upgrade() -> None:
         _required("mode", sa.String),
         _required("study_text", sa.String),
         _required("settings", sa.JSON),
+        _required("study_hash", sa.String),
         _required("created_at", sa.String),
+        _required("seed", sa.BigInteger),
+        _required("draws", sa.Integer),
         _required("clock_ms", sa.BigInteger),
+        _required("paused", sa.Boolean),
+        _required("locked", sa.Boolean),
+        sa.Column("slide", sa.JSON),
+        sa.Column("owner", sa.String),
+        _required("epoch", sa.Integer),
+        _required("restarts", sa.Integer),
     )
     op.create_table(
         "room_file",
@@ -41,12 +50,14 @@ def upgrade() -> None:
         sa.Column("round", sa.Integer),
         _required("started_at", sa.String),
         _required("started_ms", sa.BigInteger),
+        _required("extra_chat_ms", sa.BigInteger),
+        _required("extra_verdict_ms", sa.BigInteger),
         sa.Column("ending", sa.String),
         sa.Column("chat_ended_ms", sa.BigInteger),
         sa.Column("closed_ms", sa.BigInteger),
         _required("interrupted", sa.Boolean),
     )
-    op.create_index("ix_game_room", "game", ["room"])
+    op.create_index("ix_game_room", "game", ["room", "started_ms"])
     op.create_index("ix_game_closed_ms", "game", ["closed_ms"])
     op.create_table(
         "player",
@@ -55,12 +66,22 @@ def upgrade() -> None:
         _required("name", sa.String),
         _required("token_hash", sa.String),
         sa.Column("external_id", sa.String),
+        sa.Column("recruiter_study", sa.String),
+        sa.Column("recruiter_session", sa.String),
         _required("joined_at", sa.String),
+        sa.Column("half", sa.String),
+        _required("has_waited", sa.Boolean),
+        _required("erased", sa.Boolean),
+        _required("seq", sa.BigInteger),
         sa.Column("game_id", sa.String, sa.ForeignKey("game.id")),
         sa.Column("waiting_since_ms", sa.BigInteger),
         sa.Column("exit", sa.String),
-        sa.UniqueConstraint("room", "external_id", name="one_record_per_external_id"),
+        sa.UniqueConstraint("external_id", "room", name="one_record_per_external_id"),
     )
+    op.create_index("ix_player_room", "player", ["room", "joined_at"])
+    op.create_index("ix_player_waiting", "player", ["room", "waiting_since_ms"])
+    op.create_index("ix_player_token_hash", "player", ["token_hash"])
+    op.create_index("ix_player_game_id", "player", ["game_id"])
     op.create_table(
         "seat",
         _key("game_id", sa.String, sa.ForeignKey("game.id")),
@@ -70,12 +91,17 @@ def upgrade() -> None:
         sa.Column("waited_ms", sa.BigInteger),
         _required("waived", sa.Boolean),
         _required("revealed_by_host", sa.Boolean),
+        sa.Column("stepped_out", sa.String),
         sa.Column("fault", sa.String),
+        _required("pastes", sa.Integer),
+        _required("hidden_tabs", sa.Integer),
+        _required("reconnections", sa.Integer),
         sa.Column("bot_seed", sa.BigInteger),
         sa.Column("bot_version", sa.String),
         sa.Column("bot_hash", sa.String),
         sa.Column("lines_known", sa.Integer),
     )
+    op.create_index("ix_seat_player_id", "seat", ["player_id"])
     op.create_table(
         "message",
         _key("game_id", sa.String, sa.ForeignKey("game.id")),
@@ -88,6 +114,7 @@ def upgrade() -> None:
         _required("at_ms", sa.BigInteger),
         _required("typing_at_ms", sa.BigInteger),
         sa.Column("trace", sa.JSON),
+        _required("erased", sa.Boolean),
     )
     op.create_table(
         "verdict",
@@ -97,8 +124,44 @@ def upgrade() -> None:
         _required("choice", sa.String),
         _required("confidence", sa.Integer),
         _required("reason", sa.String),
+        _required("chips", sa.JSON),
         _required("at_ms", sa.BigInteger),
     )
+    op.create_table(
+        "answer",
+        _key("player_id", sa.String, sa.ForeignKey("player.id")),
+        _key("n", sa.Integer),
+        _required("command_id", sa.String),
+        _required("form", sa.String),
+        sa.Column("game_id", sa.String, sa.ForeignKey("game.id")),
+        _required("answers", sa.JSON),
+        _required("passed", sa.Boolean),
+        _required("at_ms", sa.BigInteger),
+    )
+    op.create_index("ix_answer_game_id", "answer", ["game_id"])
+    op.create_table(
+        "alert",
+        _key("id", sa.String),
+        _required("game_id", sa.String, sa.ForeignKey("game.id")),
+        _required("seat", sa.Integer),
+        _required("kind", sa.String),
+        _required("text", sa.String),
+        _required("at_ms", sa.BigInteger),
+        _required("seen", sa.Boolean),
+    )
+    op.create_index("ix_alert_game_id", "alert", ["game_id"])
+    op.create_index("ix_alert_seen", "alert", ["seen"])
+    op.create_table(
+        "script",
+        _key("id", sa.String),
+        _required("room", sa.String, sa.ForeignKey("room.code")),
+        _required("player_id", sa.String, sa.ForeignKey("player.id")),
+        _required("text", sa.String),
+        _required("submitted_at", sa.String),
+        sa.Column("witness", sa.String),
+        _required("entered", sa.Boolean),
+    )
+    op.create_index("ix_script_room", "script", ["room"])
     op.create_table(
         "line",
         _key("game_id", sa.String, sa.ForeignKey("game.id")),

@@ -1,0 +1,1 @@
+"""Simulated people, who play through the real rules and store."""

@@ -1,0 +1,44 @@
+"""What players may send over their socket, and where each command goes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from arena.game.commands import Judge, Report, Say
+from arena.live import lobby, play
+from arena.live.player import Player
+from arena.live.room import Room
+from arena.web import payloads
+
+
+def _say(room: Room, player: Player, data: payloads.SayPayload) -> None:
+    play.submit(
+        room, player, data.game, lambda seat: Say(seat, data.id, data.conversation, data.text)
+    )
+
+
+def _verdict(room: Room, player: Player, data: payloads.VerdictPayload) -> None:
+    verdict = (data.id, data.choice, data.confidence, data.reason or "", tuple(data.chips or ()))
+    play.submit(room, player, data.game, lambda seat: Judge(seat, *verdict))
+
+
+def _report(room: Room, player: Player, data: payloads.ReportPayload) -> None:
+    play.submit(room, player, data.game, lambda seat: Report(seat, data.id, data.reason or ""))
+
+
+def _answer(room: Room, player: Player, data: payloads.AnswerPayload) -> None:
+    lobby.answer(room, player, data.id, data.form, data.answers)
+
+
+def _signal(room: Room, player: Player, data: payloads.SignalPayload) -> None:
+    play.signal(room, player, data.game, data.pastes, data.hidden_tabs)
+
+
+EVENTS: dict[str, tuple[type[payloads.Payload], Callable[[Room, Player, Any], None]]] = {
+    "ready": (payloads.ReadyPayload, lambda room, player, x: lobby.ready(room, player, x.half)),
+    "say": (payloads.SayPayload, _say),
+    "verdict": (payloads.VerdictPayload, _verdict),
+    "answer": (payloads.AnswerPayload, _answer),
+    "report": (payloads.ReportPayload, _report),
+    "signal": (payloads.SignalPayload, _signal),
+    "leave": (payloads.Empty, lambda room, player, _: lobby.leave(room, player)),
+}
