@@ -82,7 +82,7 @@ def test_an_external_id_is_trimmed_and_may_not_be_blank(server):
     assert first.json()["player"] == second.json()["player"]
     assert error_of(server.host("POST", path, json={"external_id": " "})) == (
         400,
-        "invalid_request",
+        "missing_id",
     )
 
 
