@@ -1,6 +1,7 @@
 """Intervals and tests. Each gives None where the data cannot support it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -98,6 +99,7 @@ def clustered(outcomes: np.ndarray, judges: np.ndarray) -> LogOdds | None:
     return LogOdds(float(fit.params[0]), float(fit.bse[0]))
 
 
+@lru_cache(maxsize=4096)  # a table of many small witnesses repeats the same few counts
 def difference(a: Share, b: Share) -> Significance:
     """Wald's test of the log odds ratio; where that is infinite, Fisher's exact test and no z."""
     if not (a.has_odds and b.has_odds):
@@ -113,7 +115,9 @@ def difference_interval(a: Share, b: Share) -> list[float]:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    return [float(p) for p in multipletests(p_values, method="holm")[1]] if p_values else []
+    if len(p_values) < 2:
+        return list(p_values)
+    return [float(p) for p in multipletests(p_values, method="holm")[1]]
 
 
 def mean_test(values: np.ndarray) -> tuple[list[float] | None, float | None]:

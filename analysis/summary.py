@@ -5,6 +5,8 @@ from typing import NotRequired, TypedDict
 
 import pandas as pd
 
+from analysis.audit.results import Audit
+from analysis.audit.tables import Transcripts
 from analysis.inference import Share
 from analysis.measures import reasons
 from analysis.measures.accuracy import Accuracy, Overall, by_game_number, overall
@@ -14,14 +16,16 @@ from analysis.measures.flow import Flow, flow
 from analysis.measures.passing import ElizaCheck
 from analysis.measures.published import Published, published
 from analysis.measures.ratings import Rating, ratings
+from analysis.measures.studies import StudyUsed, studies_used
 from analysis.measures.survey import by_survey
 from analysis.measures.verdicts import prepare
 from analysis.measures.witnesses import Witness, witnesses
 from analysis.reading.records import from_records
 from analysis.reading.tidy import tidy
+from analysis.report.methods import methods
 from analysis.schema import FORMATS
 from analysis.selection import in_format, select
-from analysis.tables import Context, Rows, context
+from analysis.tables import Context, Rows, context, frame
 
 
 class Format(TypedDict):
@@ -37,11 +41,15 @@ class Format(TypedDict):
     tags: dict[str, dict[str, Accuracy]]
     flow: Flow
     published: list[Published]
+    modes: list[str]
+    studies: list[StudyUsed]
+    methods: str
     ratings: NotRequired[dict[str, Rating]]
 
 
 class Summary(TypedDict):
     formats: dict[str, Format]
+    audit: NotRequired[Audit]
 
 
 def summarize(
@@ -49,7 +57,7 @@ def summarize(
     *,
     include: Collection[str] = (),
     room: str | None = None,
-    messages: Rows | None = None,
+    messages: Rows | Transcripts | None = None,
     games: Rows | None = None,
     players: Rows | None = None,
     answers: Rows | None = None,
@@ -59,12 +67,14 @@ def summarize(
     """Every number of a report, as `arena report --json` prints them.
 
     `verdicts` needs `witness`, and either `judged_human` or `verdict`. The other tables are an
-    export's, and each is optional. Live games count, with the modes in `include`; or, given a
-    `room`, that room's games whatever their mode. What is left out goes to the `analysis` logger.
+    export's, and each is optional; `messages` with `games` adds the audit. Live games count,
+    with the modes in `include`; or, given a `room`, that room's games whatever their mode. What is
+    left out goes to the `analysis` logger.
     Raises `AnalysisError` for a value that is wrong or ambiguous.
     """
     if not isinstance(verdicts, pd.DataFrame):
         verdicts = from_records(enumerate(verdicts, start=1))
+    games = None if games is None else frame(games)
     given = context(games=games, players=players, answers=answers, rooms=rooms, tags=tags)
     rows, chosen = select(tidy(verdicts), given, include, room)
     reasons.note_strays(chosen.tags, rows)
@@ -73,13 +83,19 @@ def summarize(
         part, beside = in_format(rows, chosen, name)
         if len(part) or (name == "disclosed" and len(beside.games)):
             formats[name] = _format(name, part, beside)
-    return {"formats": formats}
+    if messages is None or games is None or rows.empty:
+        return {"formats": formats}
+    from analysis.audit.blinding import audit_blinding  # its classifiers are slow to import
+
+    audit = audit_blinding(rows, messages, games, include=include, room=room)
+    return {"formats": formats, "audit": audit}
 
 
 def _format(name: str, rows: pd.DataFrame, beside: Context) -> Format:
     verdicts = prepare(name, rows, beside)
     found, check = witnesses(verdicts)
     shares = {witness: Share(each["judged_human"], each["n"]) for witness, each in found.items()}
+    studies = studies_used(rows, beside)
     results: Format = {
         "witnesses": found,
         "contrasts": contrasts(shares),
@@ -93,7 +109,11 @@ def _format(name: str, rows: pd.DataFrame, beside: Context) -> Format:
         "tags": reasons.tags(verdicts.scored, beside.tags),
         "flow": flow(verdicts, beside),
         "published": published(name),
+        "modes": sorted({*rows["mode"].unique(), *beside.games["mode"].unique()}),
+        "studies": [used for used, _ in studies],
+        "methods": "",
     }
     if name == "disclosed":
         results["ratings"] = ratings(beside.games, beside.answers)
+    results["methods"] = methods(name, results, studies)
     return results

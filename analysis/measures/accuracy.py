@@ -57,11 +57,9 @@ def accuracy_by(correct: "pd.Series[Any]", keys: "pd.Series[Any]") -> dict[Any, 
 def overall(verdicts: Verdicts) -> Overall:
     rows = verdicts.scored
     wrong = ~rows["correct"]
-    machines = Share.of(wrong[rows["kind"] == "machine"])
+    machines = Share.of(wrong[~rows["is_person"]])
     # With three parties, to pick the machine is to take the person for one.
-    people = (
-        machines if verdicts.format == "three-party" else Share.of(wrong[rows["kind"] == "human"])
-    )
+    people = machines if verdicts.format == "three-party" else Share.of(wrong[rows["is_person"]])
     by_judge = inference.clustered(rows["correct"].to_numpy(), rows["judge"].to_numpy())
     return {
         **accuracy(Share.of(rows["correct"])),
@@ -82,7 +80,7 @@ def overall(verdicts: Verdicts) -> Overall:
 
 
 def by_game_number(scored: pd.DataFrame) -> dict[str, Accuracy]:
-    numbers = scored["game_number"]
+    numbers = scored["judge_game_number"]
     found = accuracy_by(scored["correct"], numbers.clip(upper=LAST_GAME_NUMBER))
     plus = "+" if np.any(numbers > LAST_GAME_NUMBER) else ""
     return {f"{n:.0f}{plus * (n == LAST_GAME_NUMBER)}": each for n, each in found.items()}

@@ -1,6 +1,6 @@
 """How sure the judges were, and whether they had reason to be."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -36,7 +36,7 @@ class Calibration(TypedDict):
     bins: list[Bin]
 
 
-def probability(confidence: float) -> float:
+def _probability(confidence: Any) -> Any:
     """The chance of being right. The slider runs from "just guessing" to "certain"."""
     return CHANCE + (1 - CHANCE) * confidence / 100
 
@@ -48,7 +48,7 @@ def by_verdict(counted: pd.DataFrame) -> ByVerdict:
 
 def calibration(scored: pd.DataFrame) -> Calibration:
     rows = scored[["confidence", "correct"]].dropna()
-    errors = rows["confidence"].map(probability) - rows["correct"].astype(float)
+    errors = _probability(rows["confidence"].to_numpy()) - rows["correct"].to_numpy()
     return {
         "n": len(rows),
         "brier": float(np.mean(errors**2)) if len(rows) else None,
@@ -64,7 +64,7 @@ def _bin(rows: pd.DataFrame, low: int, high: int) -> Bin:
         "high": high,
         **accuracy(Share.of(inside["correct"])),
         "mean_confidence": mean,
-        "expected": None if mean is None else probability(mean),
+        "expected": None if mean is None else _probability(mean),
     }
 
 

@@ -6,10 +6,16 @@ import pandas as pd
 
 from analysis.measures.verdicts import Verdicts
 from analysis.measures.witnesses import tally
+from analysis.schema import STAGES
 from analysis.tables import Context
 
-STAGES = ("joined", "consented", "passed_check", "waited", "played", "surveyed")
 _DROPPED_OUT = ("left", "removed")
+# The stages that a study may lack, with the form of each and the exit of those who stop at it.
+_OPTIONAL = {
+    "consented": ("consent", "no_consent"),
+    "passed_check": ("check", "failed_check"),
+    "surveyed": ("survey",),
+}
 
 
 class Lost(TypedDict):
@@ -48,9 +54,11 @@ def flow(verdicts: Verdicts, context: Context) -> Flow:
             "analysed": int(kept["counted"].sum()),
         }
 
-    parts = dict.fromkeys(dealt, rows[:0]) | {str(name): p for name, p in rows.groupby("witness")}
+    parts = dict.fromkeys(dealt, rows[:0]) | {
+        str(name): p for name, p in rows.groupby("witness", observed=True)
+    }
     return {
-        "stages": _stages(players),
+        "stages": _stages(players, context.answers),
         "exits": tally(players["exit"]),
         **lost(rows, len(games)),
         "judges": len(set(verdicts.counted["judge_id"].unique()) - {""}) or None,
@@ -58,13 +66,16 @@ def flow(verdicts: Verdicts, context: Context) -> Flow:
     }
 
 
-def _stages(players: pd.DataFrame) -> dict[str, int]:
-    """How many people got at least as far as each stage."""
+def _stages(players: pd.DataFrame, answers: pd.DataFrame) -> dict[str, int]:
+    """How many people got at least as far as each stage. Nobody passes a check that was not set."""
     furthest = tally(players["stage"])
     if not furthest:
         return {"joined": len(players)} if len(players) else {}
+    forms = answers["form"][answers["player_id"].isin(set(players["player_id"]))]
+    seen = {*furthest, *forms.unique(), *players["exit"].unique()}
     reached = {
         stage: sum(furthest.get(later, 0) for later in STAGES[place:])
         for place, stage in enumerate(STAGES)
+        if stage not in _OPTIONAL or seen & {stage, *_OPTIONAL[stage]}
     }
     return reached | {"joined": len(players)}

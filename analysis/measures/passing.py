@@ -9,6 +9,7 @@ from analysis.measures.rates import Evidence
 
 MARGIN = 0.1
 LOW, HIGH = CHANCE - MARGIN, CHANCE + MARGIN
+FEWEST_TO_FAIL = 6  # even 0 of 5 is not significant
 
 
 class ElizaCheck(TypedDict):
@@ -55,6 +56,9 @@ def pass_rule(name: str, evidence: Evidence, check: ElizaCheck) -> PassRule:
             "sentence": f"{name} failed: {rate} is significantly below 50%.",
         }
     found = f"{rate} is not significantly below 50%"
+    if evidence.share.n < FEWEST_TO_FAIL:
+        sentence = f"{name} is undecided: with under {FEWEST_TO_FAIL} verdicts, it could not fail."
+        return {"result": "undecided", "sentence": sentence}
     if check["held"]:
         return {"result": "passed", "sentence": f"{name} passed: {found}, while ELIZA's is."}
     if name == check["witness"]:

@@ -12,10 +12,8 @@ KINDS = ("strategy", "reason")
 
 
 def chips(scored: pd.DataFrame) -> dict[str, Accuracy]:
-    if "chips" not in scored:
-        return {}
     rows = scored[["correct", "chips"]].explode("chips").reset_index()
-    return _commonest_first(rows[rows["chips"] != ""], "chips")
+    return _commonest_first(rows, "chips")
 
 
 def tags(scored: pd.DataFrame, given: pd.DataFrame) -> dict[str, dict[str, Accuracy]]:

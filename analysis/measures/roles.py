@@ -14,32 +14,30 @@ _PEOPLE = re.compile(
 
 
 class Roles(NamedTuple):
-    kinds: Mapping[str, str | None]
+    kinds: Mapping[str, str]
     eliza: str | None
     echo: str | None
 
 
 def find_roles(
-    sizes: Mapping[str, int], stated: Mapping[str, str], studies: Iterable[Settings], format: str
+    sizes: Mapping[str, int], stated: Mapping[str, str], studies: Iterable[Settings]
 ) -> Roles:
-    """`sizes` has each witness's number of verdicts, and `stated` the kinds in the table."""
+    """`sizes` has each witness's number of verdicts, and `stated` its kind in the table."""
     bots = {
         name: witness.get("bot") or name
         for study in studies
         for name, witness in study.get("witnesses", {}).items()
+        if name != "human"
     }
-    people = {name for name in sizes if stated.get(name, _by_name(name)) == "human"}
+    people = {name for name in sizes if stated[name] == "human"}
+    people = people or {name for name in sizes if name not in bots and _sounds_human(name)}
     machines = {name: n for name, n in sizes.items() if name not in people}
-    eliza, echo = (_played_by(bot, machines, bots) for bot in ("eliza", "echo"))
-    # Where no witness is marked as a person, "Sam" could be either.
-    others = "machine" if people or format == "three-party" else None
-    known = {name: "machine" for name in (eliza, echo) if name} | dict.fromkeys(people, "human")
-    known |= stated
-    return Roles({name: known.get(name, others) for name in sizes}, eliza, echo)
+    kinds = {name: "human" if name in people else "machine" for name in sizes}
+    return Roles(kinds, _played_by("eliza", machines, bots), _played_by("echo", machines, bots))
 
 
-def _by_name(name: str) -> str | None:
-    return "human" if _PEOPLE.fullmatch(" ".join(_words(re.sub(r"\(.*\)", "", name)))) else None
+def _sounds_human(name: str) -> bool:
+    return bool(_PEOPLE.fullmatch(" ".join(_words(re.sub(r"\(.*\)", "", name)))))
 
 
 def _played_by(bot: str, sizes: Mapping[str, int], bots: Mapping[str, str]) -> str | None:

@@ -7,6 +7,7 @@ import pandas as pd
 from analysis.measures.accuracy import Accuracy, accuracy_by
 
 MOST_ANSWERS = 12
+LONGEST_CHOICE = 30
 BANDS = 4
 
 
@@ -26,6 +27,8 @@ def by_survey(scored: pd.DataFrame, answers: pd.DataFrame) -> dict[str, dict[str
 def _groups(said: "pd.Series[str]") -> "pd.Series[Any] | None":
     """Choices as they are, and many numbers in bands. Free text has no groups."""
     numbers = pd.to_numeric(said, errors="coerce")
+    if said.str.len().max() > LONGEST_CHOICE and said.is_unique:
+        return None
     if said.nunique() <= MOST_ANSWERS:
         order = pd.DataFrame({"number": numbers, "text": said}).sort_values(["number", "text"])
         return said.astype(pd.CategoricalDtype(order["text"].unique().tolist()))

@@ -6,10 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.errors import AnalysisError
 from analysis.measures.roles import Roles, find_roles
-from analysis.tables import Context, text
+from analysis.tables import Context
 
 log = logging.getLogger(__name__)
+
+_READ = [
+    *("game_id", "judge_id", "judge_game_number", "witness", "witness_kind", "witness_fault"),
+    *("verdict", "confidence", "chips", "excluded", "exclusion_reason"),
+]
 
 
 class Verdicts(NamedTuple):
@@ -19,32 +25,41 @@ class Verdicts(NamedTuple):
     counted: pd.DataFrame
     """The verdicts of human or machine that are not excluded."""
     scored: pd.DataFrame
-    """Those of them that can be marked right or wrong."""
+    """Those that accuracy is taken over. With three parties, these are on the machines."""
     roles: Roles
 
 
 def prepare(format: str, tidy: pd.DataFrame, context: Context) -> Verdicts:
-    rows = tidy.reset_index(drop=True)
+    rows = tidy[_READ].reset_index(drop=True)
     rows = rows.assign(
+        # Whole numbers group and compare many times faster than text.
+        witness=rows["witness"].astype("category"),
         counted=rows["verdict"].isin(["human", "machine"]) & ~rows["excluded"],
         human=rows["verdict"] == "human",
         judge=_judges(rows["judge_id"]),
-        confidence=_numbers(rows, "confidence"),
-        game_number=_numbers(rows, "judge_game_number"),
-        exclusion_reason=text(rows, "exclusion_reason", "unstated"),
-        witness_fault=text(rows, "witness_fault"),
+        judge_game_number=rows["judge_game_number"].astype(float),
     )
-    kinds = rows.assign(kind=text(rows, "witness_kind")).drop_duplicates(["witness", "kind"])
-    stated = {name: kind for name, kind in kinds[["witness", "kind"]].to_numpy() if kind}
-    sizes = {str(name): int(n) for name, n in rows.groupby("witness")["counted"].sum().items()}
-    roles = find_roles(sizes, stated, context.rooms["settings"], format)
-    rows["kind"] = rows["witness"].map(roles.kinds)
-    rows["correct"] = rows["human"] == (rows["kind"] == "human")
+    by_witness = rows.groupby("witness", observed=True)
+    sizes = {str(name): int(n) for name, n in by_witness["counted"].sum().items()}
+    roles = find_roles(sizes, _stated_kinds(rows), context.rooms["settings"])
+    people = [name for name, kind in roles.kinds.items() if kind == "human"]
+    rows["is_person"] = rows["witness"].isin(people)
+    rows["correct"] = rows["human"] == rows["is_person"]
     if format == "three-party":
         rows = _one_for_each_game(rows)
     counted = rows[rows["counted"]]
-    scorable = ["machine"] if format == "three-party" else ["machine", "human"]
-    return Verdicts(format, rows, counted, counted[counted["kind"].isin(scorable)], roles)
+    scored = counted[~counted["is_person"]] if format == "three-party" else counted
+    return Verdicts(format, rows, counted, scored, roles)
+
+
+def _stated_kinds(rows: pd.DataFrame) -> dict[str, str]:
+    pairs = rows[["witness", "witness_kind"]].drop_duplicates()
+    for name in pairs["witness"][pairs["witness"].duplicated()]:
+        raise AnalysisError(
+            f"The witness {name!r} is human in some rows and a machine in others. "
+            "Give witness_kind one value in all of its rows, or use two names."
+        )
+    return dict(pairs.to_numpy())
 
 
 def _judges(ids: "pd.Series[Any]") -> np.ndarray:
@@ -52,15 +67,9 @@ def _judges(ids: "pd.Series[Any]") -> np.ndarray:
     return np.where(ids == "", -1 - np.arange(len(ids)), pd.factorize(ids)[0])
 
 
-def _numbers(rows: pd.DataFrame, column: str) -> "pd.Series[float]":
-    if column not in rows:
-        return pd.Series(np.nan, index=rows.index)
-    return pd.to_numeric(rows[column], errors="coerce").astype(float)
-
-
 def _one_for_each_game(rows: pd.DataFrame) -> pd.DataFrame:
     """Some labs give the person a row too, which only mirrors the machine's."""
-    is_person = rows["kind"] == "human"
+    is_person = rows["is_person"]
     games = set(rows["game_id"][~is_person]) - {""}
     mirrors = is_person & rows["game_id"].isin(games)
     if mirrors.any():

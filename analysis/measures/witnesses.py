@@ -20,7 +20,7 @@ class Tested(Rate):
 
 
 class Witness(Tested):
-    kind: str | None
+    kind: str
     unsure: int
     missing: int
     excluded: int
@@ -45,11 +45,11 @@ def witnesses(verdicts: Verdicts) -> tuple[dict[str, Witness], ElizaCheck]:
     counted, roles = verdicts.counted, verdicts.roles
     every = _test(verdicts, counted)
     first = faultless = None
-    if verdicts.asked["game_number"].notna().any():
-        first = _test(verdicts, counted[counted["game_number"] == 1])
+    if verdicts.asked["judge_game_number"].notna().any():
+        first = _test(verdicts, counted[counted["judge_game_number"] == 1])
     if (verdicts.asked["witness_fault"] != "").any():
         faultless = _test(verdicts, counted[counted["witness_fault"] == ""])
-    people = Share.of(verdicts.scored["human"][verdicts.scored["kind"] == "human"])
+    people = Share.of(verdicts.scored["human"][verdicts.scored["is_person"]])
     echo = Share.of(counted["human"][counted["witness"] == roles.echo])
 
     def describe(name: str, rows: pd.DataFrame) -> Witness:
@@ -63,7 +63,7 @@ def witnesses(verdicts: Verdicts) -> tuple[dict[str, Witness], ElizaCheck]:
             "unsure": int((kept == "unsure").sum()),
             "missing": int((kept == "missing").sum()),
             "excluded": len(rows) - len(kept),
-            "exclusions": tally(rows["exclusion_reason"][rows["excluded"]]),
+            "exclusions": tally(rows["exclusion_reason"][rows["excluded"]].replace("", "unstated")),
             "faults": tally(rows["witness_fault"]),
             "gap_to_human": None if kind == "human" else contrasts.gap(share, people),
             "gap_to_echo": None if name == roles.echo else contrasts.gap(share, echo),
@@ -75,7 +75,8 @@ def witnesses(verdicts: Verdicts) -> tuple[dict[str, Witness], ElizaCheck]:
         }
 
     found = {
-        str(name): describe(str(name), rows) for name, rows in verdicts.asked.groupby("witness")
+        str(name): describe(str(name), rows)
+        for name, rows in verdicts.asked.groupby("witness", observed=True)
     }
     return dict(sorted(found.items(), key=_highest_rate_first)), every.check
 
@@ -88,7 +89,7 @@ def _test(verdicts: Verdicts, counted: pd.DataFrame) -> _Tests:
     """A subset of the verdicts stands alone: it has its own ELIZA check too."""
     kinds = verdicts.roles.kinds
     evidence = dict.fromkeys(kinds, Evidence(Share(0, 0), None))
-    for name, rows in counted[["witness", "human", "judge"]].groupby("witness"):
+    for name, rows in counted[["witness", "human", "judge"]].groupby("witness", observed=True):
         evidence[str(name)] = Evidence.of(rows)
     check = passing.eliza_check(verdicts.roles.eliza, evidence)
 
@@ -104,7 +105,7 @@ def _test(verdicts: Verdicts, counted: pd.DataFrame) -> _Tests:
 
 
 def _detection(
-    format: str, kind: str | None, share: Share, people: Share
+    format: str, kind: str, share: Share, people: Share
 ) -> tuple[float | None, float | None]:
     if kind == "human":
         return None, None

@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,9 @@ from click.core import ParameterSource
 from arena.cli.options import db_option
 
 if TYPE_CHECKING:
+    from analysis.reading.export import Export
     from analysis.summary import Summary
+    from arena.cli.stored import Dataset
 
 MODES = ("live", "practice", "pilot", "simulated")
 
@@ -26,54 +28,118 @@ MODES = ("live", "practice", "pilot", "simulated")
     "--include",
     multiple=True,
     type=click.Choice(MODES, case_sensitive=False),
-    help="Count this mode as well as live games. May be repeated.",
+    help="Count this mode as well as live games; simulated counts alone. May be repeated.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    help="Write one printable page instead, with figures and methods.",
+)
+@click.option(
+    "--figures",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also save each figure here, as SVG, PNG and PDF.",
+)
+@click.option(
+    "--tags",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="A table of game_id, kind and tag: your coding of strategies and reasons.",
+)
 def command(
-    table: Path | None, db: str, room: str | None, include: tuple[str, ...], as_json: bool
+    table: Path | None,
+    db: str,
+    room: str | None,
+    include: tuple[str, ...],
+    as_json: bool,
+    html: Path | None,
+    figures: Path | None,
+    tags: Path | None,
 ) -> None:
     """Show how often each witness was judged human.
 
-    Reads the database, or TABLE: an export folder, or a CSV, TSV or JSONL file with the columns
-    witness and either verdict or judged_human.
+    Reads the database, or TABLE: an export folder, or a CSV, TSV, JSONL or xlsx file with the
+    columns witness and either verdict or judged_human.
     """
-    import analysis
+    from analysis import AnalysisError
 
     db_source = click.get_current_context().get_parameter_source("db")
     if table is not None and db_source is ParameterSource.COMMANDLINE:
         raise click.UsageError("A report reads either TABLE or --db. Leave one of them out.")
+    if as_json and html:
+        raise click.UsageError("A report is either --json or --html. Leave one of them out.")
+    if html and html.is_file() and not _may_be_replaced(html):
+        raise click.UsageError(f"{html} exists and is not a web page. Give --html another name.")
     try:
         with _notes_on_stderr():
-            if table is None:
-                summary = _from_database(db, room, include)
-            else:
-                verdicts = analysis.read_verdicts(table)
-                summary = analysis.summarize(verdicts, include=include, room=room)
-    except analysis.AnalysisError as error:
+            summary = _summarize(table, db, room, include, tags)
+            _present(summary, as_json, html, figures)
+    except AnalysisError as error:
         raise click.ClickException(str(error)) from error
 
+
+def _may_be_replaced(file: Path) -> bool:
+    """`arena report --html tally.csv` is an easy slip, and must not cost the tally."""
+    if file.suffix.lower() in (".html", ".htm"):
+        return True
+    with suppress(OSError), file.open("rb") as content:
+        return content.read(9).lower() in (b"", b"<!doctype")
+    return False
+
+
+def _summarize(
+    table: Path | None, db: str, room: str | None, include: tuple[str, ...], tags: Path | None
+) -> "Summary":
+    import analysis
+    from arena.cli.stored import stored_tables
+    from arena.game.labels import tidy_code
+
+    tagged = analysis.read_tags(tags) if tags else None
+
+    def whole(tables: "Dataset | Export", room: str | None) -> "Summary":
+        # Only the audit reads messages, and only those of its sample.
+        others = {name: tables[name] for name in tables if name != "messages"}
+        return analysis.summarize(
+            **others, messages=tables.transcripts, tags=tagged, include=include, room=room
+        )
+
+    if table is None:
+        with stored_tables(db, room) as stored:
+            return whole(stored, None if room is None else tidy_code(room))
+    if table.is_dir():
+        return whole(analysis.read_dataset(table), room)
+    return analysis.summarize(
+        analysis.read_verdicts(table), tags=tagged, include=include, room=room
+    )
+
+
+def _present(summary: "Summary", as_json: bool, html: Path | None, figures: Path | None) -> None:
+    if html or figures:
+        from arena.cli import report_files  # which loads matplotlib
+
+        if html:
+            report_files.save_page(summary, html)
+        if figures:
+            report_files.save_figures(summary, figures)
     if as_json:
         click.echo(json.dumps(summary, indent=2, allow_nan=False))
-    else:
+    elif not html:
         from arena.cli.report_text import print_report
 
         print_report(summary)
 
 
-def _from_database(db: str, room: str | None, include: tuple[str, ...]) -> "Summary":
-    import analysis
-    from arena.cli.stored import stored_tables
-
-    # The store picks the room, since it also knows rooms that have no verdicts yet.
-    with stored_tables(db, room) as tables:
-        verdicts = list(tables["verdicts"])
-    code = str(verdicts[0]["room"]) if room and verdicts else None
-    return analysis.summarize(verdicts, include=include, room=code)
-
-
 class _Stderr(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(record.getMessage(), err=True)
+        if (note := record.getMessage()) not in self._said:
+            self._said.add(note)
+            click.echo(note, err=True)
 
 
 @contextmanager

@@ -5,10 +5,15 @@ from pathlib import Path
 
 import click
 
+from arena.cli import power
+
 
 @click.group("study")
 def command() -> None:
     """Write and check study files."""
+
+
+command.add_command(power.command)
 
 
 @command.command()

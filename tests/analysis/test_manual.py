@@ -1,18 +1,25 @@
 """docs/results.md stays true."""
 
-import re
-
 from analysis import summarize
 from tests.support.needs import ROOT
+from tests.support.results import disclosed, study
 
 MANUAL = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
 
 
-def section(heading):
-    return re.search(rf"^#+ {heading}\n(.*?)(?=^#|\Z)", MANUAL, re.MULTILINE | re.DOTALL)[1]
-
-
 def test_every_number_is_documented():
-    results = summarize([{"witness": name, "verdict": "human"} for name in "ab"])["formats"]
-    keys = [*results["two-party"]["witnesses"]["a"], *results["two-party"]["contrasts"][0]]
-    assert [key for key in keys if f"`{key}`" not in section("The numbers")] == []
+    results = summarize(**study(10, 2))["formats"]["two-party"]
+    witness = results["witnesses"]["echo"]
+    ratings = summarize(**disclosed((5, 3)))["formats"]["disclosed"]["ratings"]
+    objects = [
+        results,
+        witness,
+        witness["equivalence"],
+        results["contrasts"][0],
+        results["overall"],
+        results["calibration"]["bins"][0],
+        results["flow"],
+        results["studies"][0],
+        ratings["eliza"],
+    ]
+    assert [key for each in objects for key in each if f"`{key}`" not in MANUAL] == []

@@ -66,6 +66,20 @@ def test_jones_and_bergen_contrasts(jones_bergen):
     assert contrasts["GPT-3.5", "ELIZA"]["z"] == as_printed(4.11, places=2)
 
 
+def test_jones_and_bergen_d_prime(jones_bergen):
+    found = {name: witness["d_prime"] for name, witness in jones_bergen["witnesses"].items()}
+    assert found == as_printed({"human": None, "GPT-4": 0.35, "GPT-3.5": 0.44, "ELIZA": 1.22}, 2)
+    assert jones_bergen["witnesses"]["ELIZA"]["criterion"] == as_printed(0.16, places=2)
+
+
+def test_gpt_4_passes_but_is_not_shown_to_be_near_chance(jones_bergen):
+    gpt, eliza = (jones_bergen["witnesses"][name] for name in ("GPT-4", "ELIZA"))
+    assert (gpt["pass_rule"]["result"], eliza["pass_rule"]["result"]) == ("passed", "failed")
+    assert gpt["equivalence"]["result"] == "inconclusive"
+    assert gpt["equivalence"]["p"] == as_printed(0.13, places=2)
+    assert gpt["gap_to_human"]["difference"] == pytest.approx(54 / 100 - 68 / 101)
+
+
 def test_holm_multiplies_the_smallest_p_the_most(jones_bergen):
     ranked = sorted(jones_bergen["contrasts"], key=lambda contrast: contrast["p"])
     assert [c["p_holm"] / c["p"] for c in ranked] == pytest.approx([6, 5, 4, 3, 2, 1])

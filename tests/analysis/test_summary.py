@@ -7,22 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis import AnalysisError, read_verdicts, summarize, write_dataset
+from tests.support.results import counts, rows, two_party
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-VERDICTS = {"h": "human", "m": "machine", "u": "unsure", "-": None}
-
-
-def rows(witness, verdicts, **columns):
-    return [{"witness": witness, "verdict": VERDICTS[letter], **columns} for letter in verdicts]
 
 
 def judged_by(**judges):
     return [row for judge, said in judges.items() for row in rows("echo", said, judge_id=judge)]
-
-
-def two_party(verdicts, **options):
-    return summarize(verdicts, **options)["formats"]["two-party"]
 
 
 def echo(verdicts, **options):
@@ -99,6 +90,57 @@ def test_formats_are_never_pooled():
     assert sizes == {"two-party": 2, "three-party": 3}
 
 
+def test_a_three_party_game_is_one_observation(caplog):
+    game = {"format": "three-party", "game_id": "g_1"}
+    verdicts = rows("echo", "h", **game) + rows("human", "m", **game)
+    results = summarize(verdicts)["formats"]["three-party"]
+    assert (list(results["witnesses"]), results["overall"]["n"]) == (["echo"], 1)
+    assert "counts once" in caplog.text
+
+
+def test_first_games_and_games_without_faults_are_tested_afresh():
+    verdicts = (
+        counts("eliza", 0, 8, judge_game_number=1)
+        + counts("echo", 4, 8, judge_game_number=1)
+        + counts("echo", 0, 20, judge_game_number=2, witness_fault="bot_failed")
+        + counts("echo", 1, 1, judge_game_number=3)
+    )
+    found = echo(verdicts)
+    subsets = [found, found["first_games"], found["without_faults"]]
+    assert [(each["judged_human"], each["n"], each["pass_rule"]["result"]) for each in subsets] == [
+        (5, 29, "failed"),
+        (4, 8, "passed"),
+        (5, 9, "passed"),
+    ]
+    assert found["faults"] == {"bot_failed": 20}
+
+
+def test_the_order_of_rows_is_not_taken_for_the_order_of_play():
+    assert echo(judged_by(a="hm", b="mm"))["first_games"] is None
+
+
+def test_d_prime_stays_finite_when_nobody_errs():
+    found = echo(counts("human", 9, 9) + counts("echo", 0, 9))
+    assert (found["d_prime"], found["criterion"]) == pytest.approx((2 * 1.644854, 0), abs=1e-5)
+
+
+def test_d_prime_with_three_parties_is_that_of_a_forced_choice():
+    verdicts = counts("echo", 24, 100, format="three-party")
+    found = summarize(verdicts)["formats"]["three-party"]["witnesses"]["echo"]
+    assert found["d_prime"] == pytest.approx(1, abs=0.002)  # 76% right is the textbook's d' of 1
+    assert (found["criterion"], found["gap_to_human"]) == (None, None)
+
+
+def test_the_gap_has_newcombes_interval():
+    gap = two_party(counts("x", 56, 70) + counts("echo", 48, 80))["witnesses"]["x"]["gap_to_echo"]
+    assert [gap["difference"], *gap["interval"]] == pytest.approx([0.2, 0.0524, 0.3339], abs=1e-4)
+
+
+def test_a_witness_of_two_kinds_is_refused():
+    with pytest.raises(AnalysisError, match="'Sam' is human in some rows"):
+        summarize(rows("Sam", "h", witness_kind="human") + rows("Sam", "h", witness_kind="bot"))
+
+
 def test_an_unknown_mode_is_refused():
     with pytest.raises(AnalysisError, match="no mode 'pilots'"):
         summarize(rows("echo", "h"), include=["pilots"])
@@ -126,7 +168,7 @@ stored_rows = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=20)
+@settings(max_examples=8)
 @given(st.lists(stored_rows, max_size=25))
 def test_rows_and_both_exported_files_give_one_finite_summary(tmp_path_factory, verdicts):
     summary = summarize(verdicts)

@@ -45,10 +45,11 @@ def cells(output):
 def test_the_tables(run):
     result = run(tally(ELIZA=(22, 78), GPT=(54, 46), echo=(0, 10)) + "GPT,unsure\nGPT,\nGPT,\n")
     rows = cells(result.stdout)
-    assert ["GPT", "54/100", "54.0%", "44.3 to 63.4", "0.799", "0.424"] in rows
-    assert ["ELIZA", "22/100", "22.0%", "15.0 to 31.1", "-5.243", "<0.001"] in rows
-    assert ["echo", "0/10", "0.0%", "0.0 to 27.8", "-", "-"] in rows
-    assert ["GPT", "1", "2", "0"] in rows
+    assert ["GPT", "54/100", "54.0%", "44.3 to 63.4", "0.799", "0.424", "0.484"] in rows
+    assert ["ELIZA", "22/100", "22.0%", "15.0 to 31.1", "-5.243", "<0.001", "<0.001"] in rows
+    assert ["echo", "0/10", "0.0%", "0.0 to 27.8", "-", "-", "0.002"] in rows
+    assert ["GPT", "103", "0", "2", "1", "100"] in rows
+    assert "- GPT passed: its rate of 54.0%" in result.stdout
     assert ["GPT", "ELIZA", "4.543", "<0.001", "<0.001"] in rows
     assert (result.exit_code, result.stderr) == (0, "")
 
@@ -66,9 +67,10 @@ def test_a_name_cannot_steer_the_terminal(run):
 def test_long_names_wrap_and_numbers_do_not(run, columns):
     rows = [f"{name * 70},{verdict},{judge}\n" for name in "QX" for verdict, judge in ("h1", "m2")]
     output = run("witness,verdict,judge_id\n" + "".join(rows * 1000), COLUMNS=str(columns)).stdout
-    numbers = ["1000/2000", "50.0%", "47.8 to 52.2", "1.9 to 98.1", "0.000", "1.000"]
+    numbers = ["1000/2000", "50.0%", "47.8 to 52.2", "1.9 to 98.1", "0.000", "1.000", "1.000"]
     assert [row[1:] for row in cells(output)].count(numbers) == 2
-    assert output.count("Q") == output.count("X") == 2 * 70
+    rates = output.partition("Did a machine pass?")[0]
+    assert rates.count("Q") == rates.count("X") == 70
     assert max(map(len, output.splitlines())) <= 80
 
 
@@ -99,6 +101,8 @@ def test_which_modes_count(run, options, n, left_out):
         (tally(echo=(1, 1)), ["--room", "LIVE"], "names no rooms"),
         (MIXED, ["--db", "arena.db"], "either TABLE or --db"),
         (MIXED, ["--include", "simulated", "--include", "live"], "never pooled with live"),
+        (MIXED, ["--json", "--html", "report.html"], "either --json or --html"),
+        (MIXED, ["--tags", "absent.csv"], "absent.csv"),
         (MIXED, ["--include", "all"], "'all' is not one of"),
         ("witness,verdict\necho,humna\n", ["--json"], "Row 2 has 'humna'"),
     ],
@@ -109,6 +113,15 @@ def test_mistakes(run, content, options, message):
     assert message in result.stderr
 
 
+def test_tags(run, tmp_path):
+    (tmp_path / "tags.csv").write_text(
+        "Game;Kind;Tag\ng1;Strategy;[/maths]\ng2;strategy;[/maths]\n"
+    )
+    table = "game_id,witness,verdict\ng1,echo,bot\ng2,echo,human\ng3,echo,bot\n"
+    output = run(table, "--tags", str(tmp_path / "tags.csv")).stdout
+    assert ["[/maths]", "1/2", "50.0%", "9.5 to 90.5"] in cells(output)
+
+
 def test_a_database_in_the_environment_does_not_clash_with_a_table(run):
     assert "1/2" in run(tally(echo=(1, 1)), ARENA_DB="other.db").stdout
 
@@ -117,8 +130,15 @@ def test_include_offers_every_mode():
     assert report.MODES == schema.MODES
 
 
-def test_help_and_export_load_no_statistics():
-    code = "import sys, arena.cli.report; from analysis import write_dataset; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    assert "analysis.dataset" in loaded
-    assert not {"pandas", "scipy", "statsmodels"} & set(loaded)
+def test_each_heavy_library_is_loaded_only_when_it_is_needed():
+    code = (
+        "import sys, arena.cli.report, arena.cli.study; from analysis import write_dataset;"
+        "print(*sys.modules); import arena.cli.report_text, analysis.report.outline;"
+        "print(*sys.modules)"
+    )
+    output = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
+    for_help, for_tables = (set(line.split()) for line in output.splitlines())
+    assert "analysis.dataset" in for_help
+    assert not {"pandas", "scipy", "statsmodels"} & for_help
+    assert "statsmodels" in for_tables
+    assert not {"matplotlib", "sklearn"} & for_tables

@@ -68,12 +68,19 @@ def test_the_database_and_its_export_agree(db, tmp_path, options, counts):
     stored = report("--db", db, *options)
     echo = json.loads(stored.stdout)["formats"]["two-party"]["witnesses"]["echo"]
     assert [echo[key] for key in ("judged_human", "n", "missing", "excluded")] == counts
+    assert "channels" in json.loads(stored.stdout)["audit"]["formats"]["two-party"]
     assert ("1 practice row" in stored.stderr) == (not options)
 
     with stored_tables(db, None) as tables:
         write_dataset(tmp_path, tables)
     exported = report(str(tmp_path), *options)
     assert (exported.stdout, exported.stderr) == (stored.stdout, stored.stderr)
+
+
+def test_the_terminal_and_the_page_have_the_audit(db):
+    for options in ([], ["--html", "-"]):
+        result = CliRunner().invoke(arena, ["report", "--db", db, *options])
+        assert "Too few games to audit: it takes" in result.stdout
 
 
 def test_a_room_without_games(db):

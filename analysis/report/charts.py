@@ -1,0 +1,150 @@
+"""Each figure of a report. A function gives None where there is nothing to draw."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import groupby, islice
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from analysis.measures.accuracy import Accuracy
+from analysis.measures.ratings import SCALE
+from analysis.report.drawing import BLUE, INK, ORANGE, SKY, WIDTH, Bar, bars, canvas, legend, rows
+from analysis.summary import Format
+
+Letter = Callable[[str], str]
+
+MOST_ROWS = 30
+MOST_PANELS = 6
+_COLOURS = {"human": SKY, "machine": ORANGE}
+_CONFIDENCE = "Confidence, from 0 (just guessing) to 100 (certain)"
+
+
+def rates(results: Format, letter: Letter) -> Figure | None:
+    if not results["flow"]["analysed"]:
+        return None
+    found = list(_witness_bars(results, letter))
+    figure = bars(found, _measure("Judged human", len(results["witnesses"])), pitch=0.44)
+    keys: list[Any] = [
+        Patch(color=colour, label=label)
+        for label, colour in (("People", SKY), ("Machines", ORANGE))
+        if any(bar.colour == colour for bar in found)
+    ]
+    keys.append(Line2D([], [], color=INK, label="Wilson 95%"))
+    if any(bar.clustered for bar in found):
+        keys.append(Line2D([], [], color=INK, linestyle=":", label="Clustered 95%"))
+    legend(figure, [*keys, Line2D([], [], color=INK, ls="--", lw=0.9, label="50%")])
+    return figure
+
+
+def published(results: Format, letter: Letter) -> Figure:
+    found = [
+        Bar("This study"),
+        *(b._replace(clustered=None) for b in _witness_bars(results, letter)),
+    ]
+    for source, rates in groupby(results["published"], key=lambda each: each["source"]):
+        found += [Bar(source), *(Bar(r["witness"], r["rate"], f"{r['rate']:.0%}") for r in rates)]
+    return bars(found, _measure("Judged human", len(results["witnesses"])), pitch=0.22)
+
+
+def confidence(results: Format, letter: Letter) -> Figure:
+    witnesses = dict(islice(results["witnesses"].items(), MOST_ROWS))
+    figure, axes = rows([letter(name) for name in witnesses], pitch=0.44)
+    human: dict[str, Any] = {"color": BLUE, "marker": "o", "label": "Judged human"}
+    machine: dict[str, Any] = {"color": ORANGE, "marker": "s", "label": "Judged machine"}
+    for place, witness in enumerate(witnesses.values()):
+        means = witness["confidence"]
+        for mean, look, shift in (
+            (means["human"], human, -0.15),
+            (means["machine"], machine, 0.15),
+        ):
+            if mean["interval"]:
+                axes.plot(mean["interval"], [place + shift] * 2, color=look["color"])
+            if mean["mean"] is not None:
+                axes.plot(mean["mean"], place + shift, clip_on=False, **look)
+    measure = _measure("Mean confidence, with 95% intervals", len(results["witnesses"]))
+    axes.set(xlim=(0, 100), xlabel=measure)
+    legend(figure, [Line2D([], [], **look) for look in (human, machine)])
+    return figure
+
+
+def calibration(results: Format, letter: Letter) -> Figure:
+    figure, axes = canvas(3.1)
+    ideal = axes.plot([0, 100], [0.5, 1], "--", color=INK, lw=0.9, label="Perfect calibration")
+    look: dict[str, Any] = {"color": BLUE, "marker": "o", "label": "Accuracy, with Wilson 95%"}
+    for each in results["calibration"]["bins"]:
+        x, y, interval = each["mean_confidence"], each["accuracy"], each["wilson"]
+        if x is not None and y is not None and interval:
+            axes.plot([x, x], interval, color=BLUE, clip_on=False)
+            axes.plot(x, y, clip_on=False, **look)
+    axes.set(xlim=(0, 100), ylim=(0, 1), xlabel=_CONFIDENCE, ylabel="Right")
+    axes.set_yticks([0, 0.25, 0.5, 0.75, 1])
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+    legend(figure, [Line2D([], [], **look), *ideal])
+    return figure
+
+
+def accuracies(groups: Mapping[str, Accuracy], letter: Letter) -> Figure:
+    found = [
+        Bar(
+            letter(name), each["accuracy"], _remark(each["correct"], each["n"]), SKY, each["wilson"]
+        )
+        for name, each in islice(groups.items(), MOST_ROWS)
+    ]
+    return bars(found, _measure("Right, with Wilson 95% intervals", len(groups)), pitch=0.3)
+
+
+def ratings(results: Format, letter: Letter) -> Figure | None:
+    rated = [(name, each) for name, each in results.get("ratings", {}).items() if each["n"]]
+    if not (shown := rated[:MOST_PANELS]):
+        return None
+    figure = Figure(figsize=(WIDTH, 0.8 + 1.7 * len(shown)), layout="constrained")
+    for place, (name, each) in enumerate(shown, start=1):
+        axes = figure.add_subplot(len(shown), 1, place)
+        keys = [
+            axes.bar(
+                [p - 0.2 for p in SCALE], each["counts_before"], 0.38, color=ORANGE, label="Before"
+            ),
+            axes.bar(
+                [p + 0.2 for p in SCALE],
+                each["counts_after"],
+                0.38,
+                color=BLUE,
+                label="After seeing the rules",
+            ),
+        ]
+        axes.set_title(letter(name), loc="left", fontsize="medium")
+        axes.set(xticks=SCALE, ylabel="People")
+        axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    axes.set_xlabel(_measure("How well it seemed to understand", len(rated), MOST_PANELS))
+    legend(figure, keys)
+    return figure
+
+
+def _witness_bars(results: Format, letter: Letter) -> Iterator[Bar]:
+    for name, w in islice(results["witnesses"].items(), MOST_ROWS):
+        remark = _remark(w["judged_human"], w["n"])
+        yield Bar(letter(name), w["rate"], remark, _COLOURS[w["kind"]], w["wilson"], w["clustered"])
+
+
+def _remark(hits: int, n: int) -> str:
+    return f"{hits / n:.0%} ({hits}/{n})" if n else "no verdicts"
+
+
+def _measure(label: str, total: int, most: int = MOST_ROWS) -> str:
+    return label if total <= most else f"{label} (the first {most} of {total})"
+
+
+CHARTS: Mapping[str, Callable[[Format, Letter], Figure | None]] = {
+    "rates": rates,
+    "published": published,
+    "confidence": confidence,
+    "calibration": calibration,
+    "chips": lambda results, letter: accuracies(results["chips"], letter),
+    "strategies": lambda results, letter: accuracies(results["tags"]["strategy"], letter),
+    "reasons": lambda results, letter: accuracies(results["tags"]["reason"], letter),
+    "ratings": ratings,
+}

@@ -1,0 +1,89 @@
+"""The report as one HTML file, which asks for nothing else."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from analysis.report.blocks import Section
+from analysis.report.figures import render
+from analysis.report.on_blinding import blinding
+from analysis.report.outline import heading, outline
+from analysis.report.wording import count, listed, percent, visible
+from analysis.summary import Format, Summary
+
+_MOST_ROOMS_NAMED = 4
+_DESCRIPTIONS = {
+    "rates": "Bars of how often each witness was judged human, with intervals and a line at 50%",
+    "published": "Bars of this study's rates above Jones and Bergen's",
+    "confidence": "Mean confidence for each witness and verdict",
+    "calibration": "Accuracy against confidence, beside the line of perfect calibration",
+    "chips": "Bars of accuracy by what the judges went by",
+    "strategies": "Bars of accuracy by tagged strategy",
+    "reasons": "Bars of accuracy by tagged reason",
+    "ratings": "Bars of the ratings before and after seeing the rules",
+}
+
+
+class _Part(NamedTuple):
+    heading: str
+    results: Format
+    headline: list[tuple[str, str]]
+    sections: list[Section]
+
+
+def page(summary: Summary) -> str:
+    environment = Environment(
+        loader=PackageLoader("analysis.report", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"visible": visible, "kind": lambda block: type(block).__name__}
+    formats = summary["formats"].values()
+    studies = [study for results in formats for study in results["studies"]]
+    titles = {study["title"] for study in studies} - {""}
+    return environment.get_template("page.html").render(
+        title=titles.pop() if len(titles) == 1 else "Turing test results",
+        rooms=_rooms(sorted(room for study in studies for room in study["rooms"])),
+        simulated=any("simulated" in results["modes"] for results in formats),
+        parts=[_part(summary, name) for name in summary["formats"]],
+        image=_image,
+        descriptions=_DESCRIPTIONS,
+    )
+
+
+def _part(summary: Summary, format: str) -> _Part:
+    results = summary["formats"][format]
+    sections = outline(results)
+    if "audit" in summary and (audit := summary["audit"]["formats"].get(format)):
+        sections.append(Section("Could anything but the words tell?", list(blinding(audit))))
+    sections.append(Section("Methods", [results["methods"]]))
+    return _Part(heading(format, results), results, list(_headline(results)), sections)
+
+
+def _headline(results: Format) -> Iterator[tuple[str, str]]:
+    flow, overall = results["flow"], results["overall"]
+    if flow["asked"]:
+        judges = f" by {count(flow['judges'], 'judge')}" if flow["judges"] else ""
+        number, noun = count(flow["analysed"], "verdict").split()
+        yield number, noun + judges
+    shares = {
+        "of verdicts were right": overall["accuracy"],
+        "of machines were taken for people": overall["machines"]["rate"],
+        "of people were taken for machines": overall["people"]["rate"],
+    }
+    yield from ((percent(share), label) for label, share in shares.items() if share is not None)
+
+
+def _rooms(codes: list[str]) -> str:
+    if len(codes) > _MOST_ROOMS_NAMED:
+        return count(len(codes), "room")
+    return f"{'Room' if len(codes) == 1 else 'Rooms'} {listed(codes)}" if codes else ""
+
+
+def _image(results: Format, chart: str) -> str | None:
+    svg = render(results, chart, "svg")
+    return f"data:image/svg+xml;base64,{b64encode(svg).decode()}" if svg else None

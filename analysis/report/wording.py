@@ -1,0 +1,53 @@
+"""How numbers, lists and names are written."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+ABSENT = "-"
+_BIDI_CONTROLS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+
+
+def percent(share: float | None) -> str:
+    return ABSENT if share is None else f"{share:.1%}"
+
+
+def decimal(value: float | None, places: int = 2) -> str:
+    return ABSENT if value is None else f"{value:z.{places}f}"
+
+
+def span(bounds: Sequence[float] | None, *, scale: int = 100, places: int = 1) -> str:
+    return " to ".join(decimal(scale * each, places) for each in bounds) if bounds else ABSENT
+
+
+def p_value(p: float | None) -> str:
+    return "<0.001" if p is not None and p < 0.001 else decimal(p, 3)
+
+
+def whole(n: int | None) -> str:
+    return ABSENT if n is None else str(n)
+
+
+def count(n: float, noun: str, plural: str = "") -> str:
+    return f"{n:,.10g} {noun if n == 1 else plural or noun + 's'}"
+
+
+def duration(seconds: float) -> str:
+    return count(seconds / 60, "minute") if seconds % 60 == 0 else count(seconds, "second")
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *first, final = list(items) or [""]
+    return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def visible(text: str) -> str:
+    """Spells out the characters that would steer a terminal, break XML or reverse a line."""
+    return "".join(ascii(char)[1:-1] if _steers(char) else char for char in text)
+
+
+def _steers(char: str) -> bool:
+    return (
+        unicodedata.category(char) in ("Cc", "Cs")
+        or unicodedata.bidirectional(char) in _BIDI_CONTROLS
+        or char in "\ufffe\uffff"
+    )

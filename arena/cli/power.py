@@ -1,0 +1,125 @@
+"""`arena study power`: how many games and people a study needs."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from arena.cli.power_plan import Aims, Plan
+    from arena.study.model import Study
+
+SMALLEST_DIFFERENCE = 0.02
+
+
+def _share(least: float, most: float) -> Callable[[str], float]:
+    """An option's type, for which 22%, 22 and 0.22 are the same."""
+
+    def percent(value: str) -> float:
+        text = value.strip().replace(",", ".")
+        try:
+            number = float(text.removesuffix("%"))
+        except ValueError:
+            number = -1
+        share = number / 100 if text.endswith("%") or number >= 1 else number
+        if not least <= share <= most:
+            raise click.BadParameter(f"{value!r} is not from {least:.0%} to {most:.0%}.")
+        return share
+
+    return percent
+
+
+@click.command("power")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--rate", type=_share(0.01, 0.99), help="The rate that you expect of a witness.")
+@click.option("--against", type=_share(0.01, 0.99), help="Another witness's, in place of 50%.")
+@click.option(
+    "--power",
+    type=_share(0.5, 0.99),
+    default="80%",
+    show_default=True,
+    help="The chance of finding it.",
+)
+@click.option(
+    "--games-each",
+    type=click.IntRange(1, 10_000),
+    help="Games or rounds that each person plays.  [default: games_per_player]",
+)
+@click.option(
+    "--correlation",
+    type=_share(0, 0.99),
+    default="0",
+    help="How alike one judge's verdicts are, such as 0.2.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+def command(
+    file: Path,
+    rate: float | None,
+    against: float | None,
+    power: float,
+    games_each: int | None,
+    correlation: float,
+    as_json: bool,
+) -> None:
+    """Say how many games and people the study in FILE needs."""
+    if rate is None and against is not None:
+        raise click.UsageError("--against needs a --rate to compare with.")
+    if rate is not None and round(abs(rate - (against or 0.5)), 9) < SMALLEST_DIFFERENCE:
+        raise click.UsageError(f"--rate must be at least 2 points from {against or 0.5:.0%}.")
+    study = _read(file)
+    if rate is not None and str(study.format) == "disclosed":
+        raise click.UsageError("A disclosed study has ratings and no rates. Leave out --rate.")
+
+    from arena.cli.power_plan import Aims, plans
+
+    aims = Aims(rate, against, power, games_each or study.games_per_player, correlation)
+    if as_json:
+        click.echo(json.dumps({"plans": plans(study, aims)}, indent=2))
+    else:
+        _print(plans(study, aims), aims)
+
+
+def _read(file: Path) -> "Study":
+    from arena.study.reader import StudyError, read_study
+    from bots.text_files import decode
+
+    try:
+        return read_study(decode(file.read_bytes()))
+    except UnicodeDecodeError as error:
+        raise click.ClickException(f"{file} is not a text file. Save it as UTF-8.") from error
+    except (StudyError, OSError) as error:
+        raise click.ClickException(f"{file}: {error}") from error
+
+
+def _print(plans: list["Plan"], aims: "Aims") -> None:
+    from analysis.report.blocks import Note, Table
+    from analysis.report.wording import count
+    from arena.cli.report_text import plain_console, print_block
+
+    headers = ["To show", "Approx.", "Its\npower", "Verdicts", "Games", "People"]
+    rows = [
+        [
+            plan["question"],
+            str(plan["approximate"]),
+            f"{plan['power_at_approximate']:.0%}",
+            str(plan["verdicts"]),
+            str(plan["games"]),
+            str(plan["people"]),
+        ]
+        for plan in plans
+    ]
+    notes = [
+        "Approx.: verdicts on each witness by the normal approximation, beside the power that the "
+        "report's own test has with that many. Verdicts: what that test needs.",
+        f"Games and people follow from the study's weights, at {count(aims.games_each, 'game')} "
+        "each. Recruit more, for drop-outs and exclusions.",
+    ]
+    if aims.games_each > 1 and not aims.correlation:
+        notes.append("This treats a judge's verdicts as independent. Try --correlation 0.2.")
+    console = plain_console()
+    console.print(f"For {100 * aims.power:g}% power, at the 5% level", style="bold")
+    print_block(console, Table(headers, rows))
+    for note in notes:
+        print_block(console, Note(note))

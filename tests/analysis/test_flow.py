@@ -1,0 +1,133 @@
+"""The measures that need more tables than the verdicts."""
+
+import json
+
+import pytest
+
+from analysis import AnalysisError, summarize
+from tests.support.results import disclosed, room, rows, study, two_party
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def player(name, stage, exit=None, code="BCDF"):
+    return {"player_id": name, "room": code, "stage": stage, "exit": exit}
+
+
+def ratings(*pairs, **options):
+    return summarize(**disclosed(*pairs), **options)["formats"]["disclosed"]["ratings"]["eliza"]
+
+
+def test_everyone_and_every_verdict_is_accounted_for():
+    players = [
+        player("a", "played", "completed"),
+        player("b", "played", "left"),
+        player("c", "joined", "no_consent"),
+        player("d", "waited", "no_partner"),
+        player("e", "played", code="PRAC"),
+    ]
+    verdicts = (
+        rows("echo", "hu-", judge_id="a", room="BCDF")
+        + rows("echo", "-", judge_id="b", room="BCDF")
+        + rows("human", "h-", room="BCDF", excluded=True, exclusion_reason="witness_silent")
+    )
+    games = [
+        {"game_id": f"g{n}", "room": "BCDF", "witness": name}
+        for n, name in enumerate(["echo"] * 4 + ["human"] * 2 + ["still running"])
+    ]
+    results = two_party(
+        verdicts, players=players, games=games, rooms=[room(), room("PRAC", "practice")]
+    )
+    flow = results["flow"]
+    assert flow["stages"] == {"joined": 4, "consented": 3, "waited": 3, "played": 2}
+    assert flow["exits"] == {"completed": 1, "left": 1, "no_consent": 1, "no_partner": 1}
+    assert flow["witnesses"]["echo"] == {
+        "games": 4,
+        "asked": 4,
+        "excluded": 0,
+        "missing": 2,
+        "dropped_out": 1,
+        "unsure": 1,
+        "analysed": 1,
+    }
+    assert (flow["games"], flow["asked"], flow["excluded"], flow["judges"]) == (7, 6, 2, 1)
+    assert results["witnesses"]["human"]["exclusions"] == {"witness_silent": 2}
+
+
+def test_the_methods_come_from_the_settings():
+    bots = {
+        "human": {"weight": 3},
+        "doctor": {"bot": "eliza", "script": "C:\\Users\\Ada\\kind.toml"},
+        "unused": {"bot": "llm", "weight": 0},
+    }
+    settings = {"title": "Tuesday", "chat_seconds": 90, "pacing": "none", "witnesses": bots}
+    tables = study(5, 1) | {"rooms": [room(**settings, exclude=["interrupted", "pasted"])]}
+    methods = two_party(**tables)["methods"]
+    for said in [
+        "“Tuesday”",
+        "doctor (the eliza bot, script kind.toml, planned share 25%)",
+        "up to 90 seconds",
+        "were not delayed",
+        "the server was down during the game or the judge pasted text",
+        "5 verdicts by 5 judges",
+    ]:
+        assert said in methods
+    assert not [word for word in ("Ada", "unused", "clustered") if word in methods]
+
+
+def test_the_methods_of_a_bare_table_claim_no_settings():
+    methods = two_party(rows("echo", "hmu"))["methods"]
+    assert "2 verdicts, leaving out 1 unsure" in methods
+    assert not [word for word in ("Turing Arena", "minute", "Brier") if word in methods]
+
+
+def test_pooled_studies_are_named_as_such():
+    rooms = [room("A"), room("B"), room("C", chat_seconds=60), room("EMPTY", chat_seconds=1)]
+    results = two_party(
+        [row for code in "ABC" for row in rows("echo", "h", room=code)], rooms=rooms
+    )
+    assert [each["rooms"] for each in results["studies"]] == [["A", "B"], ["C"]]
+    assert "2 studies, which are pooled" in results["methods"]
+
+
+def test_ratings():
+    found = ratings((5, 3), (6, 2), (4, 4), (3, 4), (7, None), (None, None))
+    # The changes have a mean of -1.25 and a standard error of 1.109, with 3 degrees of freedom.
+    assert found == {
+        "n": 4,
+        "before": 4.5,
+        "after": 3.25,
+        "change": -1.25,
+        "fell": 2,
+        "same": 1,
+        "rose": 1,
+        "missing": 2,
+        "interval": pytest.approx([-4.778, 2.278], abs=1e-3),
+        "p": pytest.approx(0.342, abs=1e-3),
+        "counts_before": [0, 0, 1, 1, 1, 1, 0],
+        "counts_after": [0, 1, 1, 2, 0, 0, 0],
+    }
+
+
+@pytest.mark.parametrize("pairs", [[(None, None)], [(5, 3)], [(5, 3), (4, 2)]])
+def test_ratings_that_do_not_vary_have_no_test(pairs):
+    found = ratings(*pairs, room="bcdf")
+    assert (found["interval"], found["p"]) == (None, None)
+    assert json.dumps(found, allow_nan=False)
+
+
+def test_only_a_persons_first_pair_of_ratings_counts():
+    tables = disclosed((7, 2), (2, 2))
+    tables["answers"] = [{**row, "player_id": "p_0"} for row in tables["answers"]]
+    found = summarize(**tables)["formats"]["disclosed"]["ratings"]["eliza"]
+    assert (found["n"], found["change"]) == (1, -5)
+
+
+def test_a_rating_off_the_scale_is_refused():
+    with pytest.raises(AnalysisError, match="g_1 has the rating '8'"):
+        ratings((1, 2), (8, 2))
+
+
+def test_a_table_without_a_needed_column_is_refused():
+    with pytest.raises(AnalysisError, match="players table has no column named room"):
+        summarize(rows("echo", "h"), players=[{"player_id": "a"}])

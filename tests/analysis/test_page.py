@@ -1,0 +1,115 @@
+"""The HTML report and the figures."""
+
+import base64
+import re
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+
+from analysis import summarize
+from analysis.report.figures import render
+from analysis.report.lettering import Lettering
+from analysis.report.page import page
+from tests.support.results import disclosed, room, rows, study, two_party
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+NAMES = ["<script>alert(1)</script>", r"$\frac{$ & {{7*7}}", "机器人 🤖", "_x\x07"]
+
+
+class Page(HTMLParser):
+    def __init__(self, summary):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.html = page(summary)
+        self.feed(self.html)
+        sources = [dict(attributes)["src"] for tag, attributes in self.tags if tag == "img"]
+        self.figures = [base64.b64decode(each.partition(",")[2]) for each in sources]
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, attributes))
+
+    def handle_data(self, text):
+        self.texts.append(text.strip())
+
+
+def words(svg):
+    return set(ElementTree.fromstring(svg).itertext())
+
+
+@pytest.fixture(scope="module")
+def full():
+    tables = study(20, 3, rates=dict.fromkeys(["human", *NAMES], 0.5))
+    tags = [{"game_id": "g_p_0_1", "kind": "reason", "tag": NAMES[1]}]
+    return Page(summarize(**tables | {"rooms": [room(title=NAMES[0])]}, tags=tags))
+
+
+def test_the_page_has_every_part(full):
+    for title in [
+        "Did a machine pass?",
+        "First games only",
+        "Without witness faults",
+        "Beside the published rates",
+        "Calibration",
+        "Accuracy by survey answer",
+        "From joined to analysed",
+        "Methods",
+    ]:
+        assert title in full.texts
+    assert len(full.figures) == 6
+
+
+def test_the_page_asks_for_nothing_else(full):
+    links = [
+        value for _, attributes in full.tags for key, value in attributes if key in ("src", "href")
+    ]
+    assert {link[:26] for link in links} == {"data:image/svg+xml;base64,"}
+    assert not re.search(r"url\(|@import|<script|<link", full.html)
+
+
+def test_names_stay_text_in_the_page_and_its_figures(full):
+    shown = {*NAMES[:3], r"_x\x07"}
+    assert shown <= set(full.texts)
+    assert shown <= words(full.figures[0])
+    assert NAMES[1] in words(full.figures[-1])
+
+
+@pytest.mark.parametrize(("kind", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])
+def test_awkward_names_can_be_drawn(kind, start):
+    results = two_party([row for name in NAMES for row in rows(name, "hm")])
+    assert render(results, "rates", kind).startswith(start)
+
+
+def test_a_letter_without_a_font_is_spelled_out():
+    name = "é\U0010fffd"
+    assert Lettering([name], any_character=False)(name) == "é[U+10FFFD]"
+    assert Lettering([name], any_character=True)(name) == name
+
+
+def test_long_names_keep_the_end_that_tells_them_apart():
+    letter = Lettering([], any_character=True)
+    assert letter("long " * 40 + "B").count("\n") == 2
+    assert letter("long " * 40 + "B").endswith("long B")
+
+
+@pytest.mark.parametrize("said", ["", "-", "h"])
+def test_next_to_no_data_gives_a_page_without_gaps(said):
+    found = Page(summarize(rows("echo", said, judge_id="a", confidence=50)))
+    assert not re.search(r"\b(nan|None|inf)\b", " ".join(found.texts))
+    assert ("No verdicts to report yet." in found.texts) == (not said)
+
+
+def test_simulated_games_are_marked_even_in_a_figure():
+    found = Page(
+        summarize(rows("echo", "hm", mode="simulated", format="mutual"), include="simulated")
+    )
+    assert "Mutual games (simulated)" in found.texts
+    assert "Simulated" in words(found.figures[0])
+
+
+def test_the_disclosed_format_has_ratings_and_no_rates():
+    found = Page(summarize(**disclosed((5, 3), (6, 2))))
+    assert "-3.00" in found.texts
+    assert "Did a machine pass?" not in found.texts
+    assert ["After seeing the rules" in words(figure) for figure in found.figures] == [True]
