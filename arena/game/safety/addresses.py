@@ -30,7 +30,7 @@ _SPANISH_NAME = (
     r"[a-zñ]{2,24},? "
 )
 # No British postcode ends in C, I, K, M, O or V.
-_BRITISH = r"(?!ps|mp|yr|ks)[a-z]{1,2}\d[a-z\d]? ?\d(?!st|nd|rd|th|gb|tb|hp)[abd-hjlnp-uw-z]{2}"
+_BRITISH = r"(?!ps|mp|yr|ks)[a-z]{1,2}\d[a-z\d]? ?(?!1st|2nd|3rd|.[gt][bh])\d[abd-hjlnp-uw-z]{2}"
 _POSTCODE_CUE = rf"(?:{contact_words('postcode_cues')}|plz(?=:| \d{{5}}\b))"
 
 # A pattern runs only if its hint is in the message. Its first group is what is masked.

@@ -24,13 +24,16 @@ class Speller:
             for word in longest_first
             for at in range(1, len(word) - 1)
         }
+        self._letters = {word: right for word, right in spellings.items() if len(word) == 1}
         self._readings = Memo(self._read)
 
     def words(self, folded: str) -> list[str]:
         words = [word for typed in folded.split() for word in self._readings[typed]]
-        if list(map(len, words)).count(1) < 3:
-            return words
-        return _SPELLED_OUT.sub(self._join, " ".join(words)).split()
+        lone_letters = list(map(len, words)).count(1)
+        if lone_letters > 2:
+            words = _SPELLED_OUT.sub(self._join, " ".join(words)).split()
+        # Only now can "u" be told from a letter of a word that is spelled out.
+        return [self._letters.get(word, word) for word in words] if lone_letters else words
 
     def _read(self, typed: str) -> list[str]:
         parts = _WORD.findall(typed.replace("'", "").replace("ñ", "n"))

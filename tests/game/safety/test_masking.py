@@ -35,6 +35,7 @@ CASES = {
     is 2147483647 prime
     2 4 8 16 32 64 | what is 700-1234 | 105721 | 09.00-10.30 | 1735112233123
     i live at «12 Baker Street» | «221b baker st», London | «4 Privet Drive» | «SW1A 1AA»
+    «NG7 2RD» | e4 2nd
     zip code «90210» | Austin, «TX 78701» | a 5 minute drive | 3 miles down the road
     a 2 way street
     i got 2nd place | my ps5 1tb | i have 2 dogs""",

@@ -12,6 +12,9 @@ WORRYING = {
     i took all my pills | everyone would be better off without me | im gonna jump off a bridge
     my dad hits me | my stepdad beats me at night | my uncle touched me | i'm scared to go home
     i dont feel safe at home | im going to kill you | i know where you live | send nudes
+    been wanting to die for months | u should honestly just die | a man online made me send pics
+    im gonna kill u | are u a virgin | my parents lock me in the cupboard | take ur top off
+    dad gets really violent | i scratch myself until it bleeds | the easiest way to die
     show me ur boobs | do you want to have sex with me | i was abused | jump off a bridge
     I cut myself some cake and then I cut myself | Suicide Squad made me think about suicide""",
     "de": """ich will sterben | ich will nicht mehr leben | ich ritze mich | bring dich um
