@@ -51,7 +51,8 @@ def read_messages(source: Table | Transcripts, game_ids: Collection[str]) -> pd.
     """The messages of some games. The rest are never held, since there may be millions."""
     table = source(game_ids) if callable(source) else source
     if not isinstance(table, pd.DataFrame):
-        table = (row for row in table if row.get("game_id", "") in game_ids or "game_id" not in row)
+        wanted = {*game_ids, None}  # a row without a game is kept, to be refused below
+        table = [row for row in table if row.get("game_id") in wanted]
     elif "game_id" in table:
         table = table[table["game_id"].isin(game_ids)]
     ids = ["game_id", "conversation", "sender_id"]

@@ -37,11 +37,12 @@ def habits(seen: Seen) -> pd.DataFrame:
     # More messages give a rare mark more chances, so both kinds are read equally far.
     limit = of_a_counterpart(seen.tally(replies["chars"]), seen.chats)
     replies = replies[~(replies.groupby("chat").cumcount() >= replies["chat"].map(limit))]
-    codes, texts = pd.factorize(replies["text"])
+    codes, distinct = pd.factorize(replies["text"])
+    texts = distinct.tolist()
 
     def matches(pattern: str) -> np.ndarray:
         search = regex.compile(pattern).search
-        return np.array([search(text) is not None for text in texts.tolist()], dtype=bool)[codes]
+        return np.fromiter(map(bool, map(search, texts)), bool, len(texts))[codes]
 
     shares = {}
     for name, habit in HABITS.items():
