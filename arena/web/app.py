@@ -9,6 +9,7 @@ from flask_socketio import SocketIO
 from arena.web import control_api, errors, host_api, pages, player_api
 from arena.web.site import Site
 from arena.web.sockets import SocketHandlers
+from arena.web.translation import Translations
 
 API = (player_api, host_api, control_api)
 MAX_BODY_BYTES = 1_000_000
@@ -22,6 +23,7 @@ def create_app(site: Site, async_mode: str) -> Flask:
     app = Flask(__name__, static_folder=_assets("static"), template_folder=_assets("templates"))
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.extensions["arena"] = site
+    Translations().install(app)
     for module in (errors, pages, *API):
         app.register_blueprint(module.routes)
     app.after_request(_add_headers)

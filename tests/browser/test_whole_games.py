@@ -17,7 +17,7 @@ from tests.support.studies import ECHO, ELIZA, PEOPLE
 CHAT = [
     "what did you have for lunch",
     "half a sandwich, the dog got the rest 🙄",
-    "ha! what’s the dog called? and don’t say anything boring",
+    "ha! what's the dog called? and don't say anything boring",
     "<b>Biscuit</b>",
 ]
 

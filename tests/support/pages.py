@@ -3,7 +3,19 @@
 import os
 from pathlib import Path
 
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
+
+# Colours are measured once things have faded in.
+GRAVE_FAULTS = """async () => {
+  for (const each of document.getAnimations()) {
+    if (each.effect.getComputedTiming().endTime !== Infinity) each.finish();
+  }
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}"""
 
 
 def button(page, name):
@@ -48,11 +60,18 @@ def fill_verdict(page, choice, confidence, reason):
 
 
 def look(page, name):
-    """Checks that nothing sticks out sideways, and saves a picture if ARENA_SCREENSHOTS is set."""
+    """Checks that nothing sticks out sideways, and that axe-core finds no grave fault.
+
+    Saves a picture if ARENA_SCREENSHOTS is set.
+    """
     width = page.viewport_size["width"]
-    boxes = "body, .app, .page, .scroller, .bar, .sheet"
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.locator(boxes).evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
     if folder := os.environ.get("ARENA_SCREENSHOTS"):
         path = Path(folder) / f"{width}-{name}.png"
         page.screenshot(path=path, animations="disabled", full_page=True)
+    boxes = "body, .app, .page, .scroller, .bar, .sheet"
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.locator(boxes).evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    faults = page.evaluate(GRAVE_FAULTS)
+    assert not faults, "\n".join([name, *faults])

@@ -1,0 +1,71 @@
+"""The pages' languages. The gettext catalogues in `locales` are read as they are, uncompiled."""
+
+from collections.abc import Iterable
+from gettext import c2py
+from pathlib import Path
+from typing import Any, get_args
+
+from babel.messages.pofile import read_po
+from flask import Flask, request
+from jinja2 import pass_context
+from jinja2.runtime import Context
+
+from arena.study.model import Language
+
+LOCALES = Path(__file__).with_name("locales")
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+ENGLISH: Language = "en"
+COMMON_DOMAIN = "play"
+"""It also holds the words of `static/js/shared` and `base.html`, so every page gets it."""
+
+# Plural rules repeat with each hundred after the first, so a table spares the page an `eval`.
+_COUNTS = range(200)
+
+Entries = dict[str, str | tuple[str, ...]]
+
+
+class Translations:
+    def __init__(self) -> None:
+        self._entries: dict[tuple[str, str], Entries] = {}
+        self._plural_forms: dict[str, str] = {}
+        for path in LOCALES.glob("*/LC_MESSAGES/*.po"):
+            self._read(path.parents[1].name, path)
+
+    def install(self, app: Flask) -> None:
+        """A template may then be given a `language`, and set further `domains`."""
+        app.jinja_env.globals.update(
+            language=ENGLISH, domains=(), _=self._translate, catalogue=self._catalogue
+        )
+
+    def _read(self, language: str, path: Path) -> None:
+        with path.open("rb") as file:
+            catalogue = read_po(file, abort_invalid=True)
+        entries = self._entries[language, path.stem] = {}
+        for each in catalogue:
+            if not each.id or not each.string or each.fuzzy:
+                continue
+            if isinstance(each.id, str):
+                entries[each.id] = str(each.string)
+            elif all(each.string):
+                entries[each.id[0]] = tuple(each.string)
+        form_for = c2py(catalogue.plural_expr)
+        self._plural_forms[language] = "".join(str(form_for(count)) for count in _COUNTS)
+
+    def _merged(self, language: str, domains: Iterable[str]) -> Entries:
+        found = (self._entries.get((language, each), {}) for each in (*domains, COMMON_DOMAIN))
+        return {text: translated for entries in found for text, translated in entries.items()}
+
+    @pass_context
+    def _translate(self, page: Context, text: str, **values: object) -> str:
+        return str(self._merged(page["language"], page["domains"]).get(text, text)).format(**values)
+
+    def _catalogue(self, language: str, domains: Iterable[str]) -> dict[str, Any]:
+        forms = self._plural_forms.get(language)
+        return {"entries": self._merged(language, domains), "pluralForms": forms}
+
+
+def browser_language() -> Language:
+    """The first that we have among those the browser asks for, whatever its region."""
+    accepted = (tag for tag, quality in request.accept_languages if quality > 0)
+    wanted = (tag.replace("_", "-").partition("-")[0].lower() for tag in accepted)
+    return next((ours for each in wanted for ours in LANGUAGES if ours == each), ENGLISH)
