@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ("serve", "study", "chat", "script", "report", "audit", "export")
+COMMANDS = ("serve", "study", "chat", "script", "simulate", "report", "audit", "export")
 
 
 class LazyGroup(click.Group):

@@ -4,22 +4,13 @@ from pathlib import Path
 
 import click
 
-from arena.cli.options import db_option
+from arena.cli.options import db_option, endpoint_option
 
 
 def _check_key(_context: click.Context, _option: click.Parameter, key: str | None) -> str | None:
     if key is not None and not (key and key.isascii() and key.isprintable() and key == key.strip()):
         raise click.BadParameter("use ASCII letters, digits and punctuation, and at least one.")
     return key
-
-
-def _split_endpoints(
-    _context: click.Context, _option: click.Parameter, values: tuple[str, ...]
-) -> tuple[tuple[str, str | None], ...]:
-    parts = [value.partition("=") for value in values]
-    if not all(url.startswith(("http://", "https://")) for url, _, _ in parts):
-        raise click.BadParameter("the address must begin with http:// or https://.")
-    return tuple((url, variable or None) for url, _, variable in parts)
 
 
 @click.command("serve", context_settings={"auto_envvar_prefix": "ARENA"})
@@ -38,13 +29,7 @@ def _split_endpoints(
     type=click.Path(exists=True, path_type=Path),
     help="A script file, or a folder of them, that studies may name.",
 )
-@click.option(
-    "--allow-endpoint",
-    multiple=True,
-    metavar="URL[=KEY_VARIABLE]",
-    callback=_split_endpoints,
-    help="A model endpoint that studies may name, and the variable that holds its key.",
-)
+@endpoint_option
 def command(
     lan: bool,
     host: str | None,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli import power
+from arena.cli import pace, power
 
 
 @click.group("study")
@@ -13,6 +13,7 @@ def command() -> None:
     """Write and check study files."""
 
 
+command.add_command(pace.command)
 command.add_command(power.command)
 
 

@@ -68,7 +68,7 @@ def _admit(room: Room, external_id: str | None, referral: Referral) -> tuple[Pla
     if room.joined <= PLAIN_NAMES:
         room.names.add(name)
     row = PlayerRow(
-        id=new_id("p", rng),
+        id=new_id("p", room.services.ids),
         room=room.code,
         name=name,
         token_hash=_hash(token),

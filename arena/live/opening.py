@@ -14,7 +14,7 @@ def open_room(services: Services, study_text: str, mode: Mode | None) -> str:
     study = read_study(study_text)
     access = RoomAccess(services.permissions, files={})
     study_hash = hash_of(study_text, try_bots(study, access))
-    code = new_code(set(services.lane.read(queries.room_codes)), services.rng)
+    code = new_code(set(services.lane.read(queries.room_codes)), services.ids)
     row = RoomRow(
         code=code,
         mode=mode or (Mode.PILOT if study.pilot else Mode.LIVE),

@@ -26,7 +26,7 @@ def begin_games(
     now, started_at = room.clock.now(), timestamp()
     games: list[StoredGame] = []
     for cast in casts:
-        game_id = new_id("g", room.services.rng)
+        game_id = new_id("g", room.services.ids)
         row = GameRow(
             id=game_id, room=room.code, round=round_number, started_at=started_at, started_ms=now
         )

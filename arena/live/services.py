@@ -42,6 +42,8 @@ class Services:
     clock: Clock
     rng: Random = field(default_factory=SystemRandom)
     permissions: Permissions = field(default_factory=Permissions)
+    ids: Random = field(default_factory=SystemRandom)
+    """Never seeded, since two simulations with one seed may share a database."""
     keeps_time: bool = True
     """Whether rooms store their clocks as they run. A simulation is never resumed."""
 

@@ -22,8 +22,11 @@ def database_path(location: str) -> Path:
     return Path(path).expanduser().absolute()
 
 
-def open_for_writing(path: Path) -> Connection:
-    """Creates the file, or brings its tables up to date."""
+def open_for_writing(path: Path, *, durable: bool = True) -> Connection:
+    """Creates the file, or brings its tables up to date.
+
+    Unless `durable`, a power cut may lose the last commits, though it never spoils the file.
+    """
     with _explained(path):
         with sqlite_engine(path).connect() as connection:
             current = is_current(connection, path)
@@ -31,7 +34,11 @@ def open_for_writing(path: Path) -> Connection:
             # With foreign keys on, rebuilding a table would delete its children.
             with sqlite_engine(path, "journal_mode=WAL").begin() as connection:
                 upgrade(connection)
-        pragmas = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
+        pragmas = (
+            "journal_mode=WAL",
+            f"synchronous={'FULL' if durable else 'NORMAL'}",
+            "foreign_keys=ON",
+        )
         return sqlite_engine(path, *pragmas).connect()
 
 

@@ -37,6 +37,10 @@ def room_codes(connection: Connection, mode: str | None = None) -> list[str]:
     return list(connection.scalars(query.order_by(col(RoomRow.created_at))))
 
 
+def study_text(connection: Connection, code: str) -> str:
+    return connection.scalars(select(RoomRow.study_text).where(RoomRow.code == code)).one()
+
+
 def rooms_with_open_games(connection: Connection) -> list[str]:
     """But for simulated ones, whose players went with the process that made them."""
     query = select(GameRow.room).join(RoomRow).where(col(GameRow.closed_ms).is_(None))

@@ -1,5 +1,6 @@
 """What a room has learned about how its people write. A study may carry it, frozen."""
 
+import json
 from typing import Annotated
 
 from pydantic import Field
@@ -32,3 +33,20 @@ class Pace(Section):
     heard_power: Power
     bot_chars: dict[str, Annotated[Chars, Field(ge=1)]] = {}
     people: list[PersonPace] = []
+
+
+def as_toml(pace: Pace) -> str:
+    """A section for a study file, with a line for each person."""
+    values = pace.model_dump(exclude_defaults=True)
+    people = [f"  {_toml(person)}," for person in values.pop("people", [])]
+    lines = [f"{key} = {_toml(value)}" for key, value in values.items()]
+    return "\n".join(["[pace]", *lines, "people = [", *people, "]"])
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        keys = {key: key if key.isascii() and key.isidentifier() else _toml(key) for key in value}
+        return "{" + ", ".join(f"{keys[key]} = {_toml(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return f"{value:.4g}" if isinstance(value, float) else json.dumps(value, ensure_ascii=False)

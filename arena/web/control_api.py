@@ -8,6 +8,7 @@ from arena.game.standing import Exit
 from arena.live import admission, alerts, control, lobby, roster
 from arena.live.player import Player
 from arena.live.room import Room
+from arena.simulation.rehearsal import rehearse
 from arena.study.model import milliseconds
 from arena.web.host_key import require_host
 from arena.web.payloads import AlertPayload, ExtendPayload, parse_body
@@ -41,6 +42,11 @@ def end_round(code: str) -> ResponseReturnValue:
 def set_locked(code: str, locked: bool) -> ResponseReturnValue:
     control.set_locked(site().rooms.get(code), locked=locked)
     return {"locked": locked}
+
+
+@routes.post("/rehearsal")
+def start_rehearsal(code: str) -> ResponseReturnValue:
+    return {"code": rehearse(site().rooms, site().rooms.get(code))}, 201
 
 
 @routes.post("/players/<id>/remove")

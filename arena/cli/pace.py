@@ -1,0 +1,39 @@
+"""`arena study pace`: freezes what a room has learned."""
+
+import click
+
+from arena.cli.options import db_option
+
+
+@click.command("pace")
+@click.option(
+    "--room", required=True, metavar="CODE", help="The room to learn from, such as a pilot."
+)
+@db_option
+def command(room: str, db: str) -> None:
+    """Print a room's learned pace, as a section to add to the end of a study file."""
+    from arena.game.labels import tidy_code
+    from arena.game.pacing.learning import learn
+    from arena.store import queries
+    from arena.store.database import database_path, snapshot
+    from arena.store.errors import StoreError
+    from arena.store.pace import ended_runs, latest_games
+    from arena.study.model import Study
+    from arena.study.pace import as_toml
+
+    try:
+        with snapshot(database_path(db)) as connection:
+            row = next((x for x in queries.rooms(connection) if x.code == tidy_code(room)), None)
+            if row is None:
+                raise click.ClickException(f"There is no room {room} in {db}.")
+            games = ended_runs(
+                latest_games(connection, row.code), Study.model_validate(row.settings)
+            )
+    except StoreError as error:
+        raise click.ClickException(str(error)) from error
+    pace = learn([run for runs in games for run in runs])
+    replies = sum(len(person.seconds) for person in pace.people)
+    if not replies:
+        raise click.ClickException(f"Room {row.code} has not heard a human witness finish a chat.")
+    click.echo(f"\n# Learned in room {row.code} ({row.mode}) from {replies:,} human replies.")
+    click.echo(as_toml(pace))
