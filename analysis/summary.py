@@ -104,7 +104,7 @@ def _format(name: str, rows: pd.DataFrame, beside: Context) -> Format:
         "confidence": by_verdict(verdicts.counted),
         "calibration": calibration(verdicts.scored),
         "by_game_number": by_game_number(verdicts.scored),
-        "by_survey": by_survey(verdicts.scored, beside.answers),
+        "by_survey": by_survey(verdicts.scored, beside),
         "chips": reasons.chips(verdicts.scored),
         "tags": reasons.tags(verdicts.scored, beside.tags),
         "flow": flow(verdicts, beside),

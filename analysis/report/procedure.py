@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 from analysis.report.wording import count, duration, listed
 from analysis.tables import Settings
 
-_CHOICES = {
+CHOICES = {
     "matching": {
         "rounds": "A host started each round, for everyone at once.",
         "queue": "Players were matched as they arrived.",
@@ -23,7 +23,15 @@ _CHOICES = {
         "never": "Players were not told the answers.",
     },
 }
-_RULES = {
+SWITCHES = {
+    "pace": "The model of reply times was fixed in advance.",
+    "across_halves": "Partners sat in opposite halves of the room.",
+    "block_paste": "Pasting was blocked.",
+    "filters": "Messages were filtered, for people and bots alike.",
+    "workshop": "Players could write scripts, for the host to enter as further witnesses.",
+}
+_LANGUAGES = {"de": "German", "es": "Spanish"}
+RULES = {
     "withdrawn": "a player withdrew",
     "interrupted": "the server was down during the game",
     "witness_silent": "the witness never spoke",
@@ -39,6 +47,7 @@ _RULES = {
 
 def procedure(format: str, study: Settings) -> Iterator[str]:
     judged = format != "disclosed"
+    yield from _steps(study)
     if witnesses := list(_witnesses(format, study)):
         subject = "witness was" if len(witnesses) == 1 else "witnesses were"
         yield f"The {subject} {listed(witnesses)}."
@@ -48,14 +57,28 @@ def procedure(format: str, study: Settings) -> Iterator[str]:
         yield f"A chat lasted up to {duration(seconds)}{messages}."
     if judged and (seconds := study.get("verdict_seconds")):
         yield f"Judges then had {duration(seconds)} for a verdict and a confidence from 0 to 100."
-    for key, sentences in _CHOICES.items():
+    for key, sentences in CHOICES.items():
         if (judged or key != "reveal") and (sentence := sentences.get(study.get(key, ""))):
             yield sentence
+    yield from (sentence for key, sentence in SWITCHES.items() if study.get(key))
     if study.get("matching") == "queue" and (games := study.get("games_per_player")):
-        yield f"Each could play {count(games, 'game')}."
+        yield f"Each player could play {count(games, 'game')}."
     if judged and (rules := study.get("exclude")):
-        causes = listed((_RULES.get(rule, rule) for rule in rules), "or")
+        causes = listed((RULES.get(rule, rule) for rule in rules), "or")
         yield f"A verdict was excluded if {causes}."
+
+
+def _steps(study: Settings) -> Iterator[str]:
+    if language := _LANGUAGES.get(study.get("language", "")):
+        yield f"The pages were in {language}."
+    if consent := study.get("consent"):
+        yield f"Players first gave consent (version {consent.get('version', 1)})."
+    if check := study.get("check"):
+        questions = count(len(check["questions"]), "question")
+        attempts = count(check.get("attempts", 1), "attempt")
+        yield f"Players had to pass a check of {questions} within {attempts}."
+    if survey := study.get("survey"):
+        yield f"A survey of {count(len(survey['questions']), 'question')} followed the games."
 
 
 def _witnesses(format: str, study: Settings) -> Iterator[str]:
@@ -71,6 +94,8 @@ def _witnesses(format: str, study: Settings) -> Iterator[str]:
             facts.append(f"script {PureWindowsPath(script).name}")  # a folder may name its owner
         facts += [f"{key} {witness[key]}" for key in ("model", "temperature") if key in witness]
         facts.append(f"planned share {witness.get('weight', 1) / total:.0%}")
+        if target := witness.get("target"):
+            facts.append(f"target {count(target, 'verdict')}")
         yield f"{'people' if name == 'human' else name} ({', '.join(facts)})"
     if format == "three-party" and dealt:
         yield "in every game a person"

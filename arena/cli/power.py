@@ -69,7 +69,7 @@ def command(
     if rate is not None and round(abs(rate - (against or 0.5)), 9) < SMALLEST_DIFFERENCE:
         raise click.UsageError(f"--rate must be at least 2 points from {against or 0.5:.0%}.")
     study = _read(file)
-    if rate is not None and str(study.format) == "disclosed":
+    if rate is not None and study.format == "disclosed":
         raise click.UsageError("A disclosed study has ratings and no rates. Leave out --rate.")
 
     from arena.cli.power_plan import Aims, plans

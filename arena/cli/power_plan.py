@@ -43,8 +43,7 @@ def plans(study: Study, aims: Aims) -> list[Plan]:
 
 
 def _questions(study: Study, aims: Aims) -> Iterator[_Question]:
-    weights = study.weights if study.format in ("two-party", "mutual") else study.bot_weights
-    shares = {name: weight / sum(weights.values()) for name, weight in weights.items()}
+    shares = {name: weight / sum(study.weights.values()) for name, weight in study.weights.items()}
     rarest = min(shares.values())
     rarest_bot = min((shares[name] for name in study.bot_weights), default=rarest)
 
@@ -56,7 +55,7 @@ def _questions(study: Study, aims: Aims) -> Iterator[_Question]:
         text = f"Two witnesses: {100 * a:g}% and {100 * b:g}%"
         return _Question(text, power.between(a, b, aims.power), rarest)
 
-    if str(study.format) == "disclosed":
+    if study.format == "disclosed":
         size = power.paired(MEDIUM_EFFECT, aims.power)
         yield _Question("A change of half a standard deviation", size, rarest)
     elif aims.rate is not None:
@@ -78,9 +77,10 @@ def _plan(study: Study, aims: Aims, question: _Question) -> Plan:
         "two-party": (1, 1 + human),
         "three-party": (1, 2),
         "mutual": (1 - human / 2, 1),
-    }.get(study.format, (1, 1))
+        "disclosed": (1, 1),
+    }[study.format]
     # Only a person's first disclosed game counts, so more games each would gain nothing.
-    games_each = 1 if str(study.format) == "disclosed" else aims.games_each
+    games_each = 1 if study.format == "disclosed" else aims.games_each
     others_by_the_judge = max(0, games_each / seats - 1) * question.share
     design_effect = 1 + others_by_the_judge * aims.correlation
     size = question.size

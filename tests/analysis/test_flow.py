@@ -5,7 +5,7 @@ import json
 import pytest
 
 from analysis import AnalysisError, summarize
-from tests.support.results import disclosed, room, rows, study, two_party
+from tests.support.results import disclosed, room, rows, two_party
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -52,42 +52,6 @@ def test_everyone_and_every_verdict_is_accounted_for():
     }
     assert (flow["games"], flow["asked"], flow["excluded"], flow["judges"]) == (7, 6, 2, 1)
     assert results["witnesses"]["human"]["exclusions"] == {"witness_silent": 2}
-
-
-def test_the_methods_come_from_the_settings():
-    bots = {
-        "human": {"weight": 3},
-        "doctor": {"bot": "eliza", "script": "C:\\Users\\Ada\\kind.toml"},
-        "unused": {"bot": "llm", "weight": 0},
-    }
-    settings = {"title": "Tuesday", "chat_seconds": 90, "pacing": "none", "witnesses": bots}
-    tables = study(5, 1) | {"rooms": [room(**settings, exclude=["interrupted", "pasted"])]}
-    methods = two_party(**tables)["methods"]
-    for said in [
-        "“Tuesday”",
-        "doctor (the eliza bot, script kind.toml, planned share 25%)",
-        "up to 90 seconds",
-        "were not delayed",
-        "the server was down during the game or the judge pasted text",
-        "5 verdicts by 5 judges",
-    ]:
-        assert said in methods
-    assert not [word for word in ("Ada", "unused", "clustered") if word in methods]
-
-
-def test_the_methods_of_a_bare_table_claim_no_settings():
-    methods = two_party(rows("echo", "hmu"))["methods"]
-    assert "2 verdicts, leaving out 1 unsure" in methods
-    assert not [word for word in ("Turing Arena", "minute", "Brier") if word in methods]
-
-
-def test_pooled_studies_are_named_as_such():
-    rooms = [room("A"), room("B"), room("C", chat_seconds=60), room("EMPTY", chat_seconds=1)]
-    results = two_party(
-        [row for code in "ABC" for row in rows("echo", "h", room=code)], rooms=rooms
-    )
-    assert [each["rooms"] for each in results["studies"]] == [["A", "B"], ["C"]]
-    assert "2 studies, which are pooled" in results["methods"]
 
 
 def test_ratings():

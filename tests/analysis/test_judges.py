@@ -3,7 +3,7 @@
 import pytest
 
 from analysis import summarize
-from tests.support.results import counts, rows, two_party
+from tests.support.results import counts, room, rows, two_party
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -12,13 +12,15 @@ def right(groups):
     return [(name, each["correct"], each["n"]) for name, each in groups.items()]
 
 
-def survey(question, answers):
+def survey(question, answers, **settings):
     verdicts = [{"witness": "echo", "verdict": "bot", "judge_id": f"p{n}"} for n in range(20)]
     given = [
         {"player_id": f"p{n}", "form": "survey", "question": question, "answer": answer}
         for n, answer in enumerate(answers)
     ]
-    return two_party(verdicts, answers=given)["by_survey"]
+    return two_party(
+        verdicts, answers=given, rooms=[room(survey={"questions": [{"id": question, **settings}]})]
+    )["by_survey"]
 
 
 def test_overall():
@@ -95,9 +97,16 @@ def test_many_numbers_make_bands():
     assert [each["n"] for each in found.values()] == [4, 4, 4, 4, 1]
 
 
-@pytest.mark.parametrize("people", [3, 20])
-def test_free_text_stays_out_of_the_report(people):
-    remarks = [
-        f"I had a lovely time, and you can reach me in room number {n}" for n in range(people)
-    ]
-    assert survey("remarks", remarks) == {}
+def test_choices_keep_the_studys_order():
+    found = survey(
+        "use", ["never", "daily", "weekly"], choices=["never", "rarely", "weekly", "daily"]
+    )
+    assert list(found["use"]) == ["never", "weekly", "daily"]
+
+
+@pytest.mark.parametrize(
+    ("answers", "settings"),
+    [(["Ada", "Ben"], {}), ([*"abcdefghijklmn", "a"], {}), (["0171", "0171"], {"type": "text"})],
+)
+def test_free_text_stays_out_of_the_report(answers, settings):
+    assert survey("remarks", answers, **settings) == {}

@@ -65,8 +65,9 @@ def test_the_power_of_a_contrast_is_that_of_the_reports_own_test():
     assert 0.8 <= found == pytest.approx(size.power)
 
 
-def test_a_medium_change_in_ratings_takes_34_people():
-    assert power.paired(0.5, 0.8).needed == 34
+def test_a_medium_change_in_ratings_takes_34_people_for_each_bot(run):
+    (plan,) = json.loads(run(f'format = "disclosed"\n{BOTS}', "--json").stdout)["plans"]
+    assert (plan["verdicts"], plan["people"]) == (34, 68)
 
 
 @pytest.mark.parametrize(
