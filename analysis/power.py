@@ -13,6 +13,7 @@ from analysis.inference import ALPHA, CHANCE, Share
 from analysis.measures.passing import HIGH, LOW, MARGIN
 
 _NEGLIGIBLE = 1e-9
+_FINEST_STEP = 300  # a third of a percent is near enough, and keeps a search among thousands short
 
 
 class Size(NamedTuple):
@@ -50,7 +51,7 @@ def between(a: float, b: float, power: float) -> Size:
     guess = math.ceil(samplesize_proportions_2indep_onetail(high - low, low, power, alpha=ALPHA))
     needed, found = guess, (at_guess := _contrast_power(high, low, guess))
     while found < power:
-        needed += 1
+        needed += max(1, needed // _FINEST_STEP)
         found = _contrast_power(high, low, needed)
     return Size(guess, at_guess, needed, found)
 
@@ -77,14 +78,19 @@ def _lasting(guess: float, powers: np.ndarray, wanted: float) -> Size:
 
 def _contrast_power(high: float, low: float, n: int) -> float:
     """Sums the chances of every pair of counts in which the report finds the difference."""
-    first, last = stats.binom.interval(1 - _NEGLIGIBLE, n, high)
-    total = 0.0
-    for hits in range(int(first), int(last) + 1):
-        # The other witness's count must be under some bound, which bisection finds.
-        under, over = 0, hits
-        while under < over:
-            middle = (under + over) // 2
-            p = inference.difference(Share(hits, n), Share(middle, n)).p
-            under, over = (middle + 1, over) if p is not None and p < ALPHA else (under, middle)
-        total += float(stats.binom.pmf(hits, n, high) * stats.binom.cdf(under - 1, n, low))
-    return total
+
+    def is_found(hits: int, other: int) -> bool:
+        p = inference.difference(Share(hits, n), Share(other, n)).p
+        return other < hits and p is not None and p < ALPHA
+
+    first, last = map(int, stats.binom.interval(1 - _NEGLIGIBLE, n, high))
+    # The other witness's count must be under a bound, which moves little at each step.
+    bounds, bound = [], first
+    for hits in range(first, last + 1):
+        while bound > 0 and not is_found(hits, bound - 1):
+            bound -= 1
+        while is_found(hits, bound):
+            bound += 1
+        bounds.append(bound)
+    chances = stats.binom.pmf(np.arange(first, last + 1), n, high)
+    return float(chances @ stats.binom.cdf(np.array(bounds) - 1, n, low))

@@ -59,7 +59,7 @@ def _stated_kinds(rows: pd.DataFrame) -> dict[str, str]:
             f"The witness {name!r} is human in some rows and a machine in others. "
             "Give witness_kind one value in all of its rows, or use two names."
         )
-    return dict(pairs.to_numpy())
+    return dict(zip(pairs["witness"], pairs["witness_kind"], strict=True))
 
 
 def _judges(ids: "pd.Series[Any]") -> np.ndarray:
