@@ -18,7 +18,7 @@ Letter = Callable[[str], str]
 
 MOST_ROWS = 30
 MOST_PANELS = 6
-_COLOURS = {"human": SKY, "machine": ORANGE}
+_COLOURS = {"human": BLUE, "machine": ORANGE}
 _CONFIDENCE = "Confidence, from 0 (just guessing) to 100 (certain)"
 
 
@@ -29,7 +29,7 @@ def rates(results: Format, letter: Letter) -> Figure | None:
     figure = bars(found, _measure("Judged human", len(results["witnesses"])), pitch=0.44)
     keys: list[Any] = [
         Patch(color=colour, label=label)
-        for label, colour in (("People", SKY), ("Machines", ORANGE))
+        for label, colour in (("People", BLUE), ("Machines", ORANGE))
         if any(bar.colour == colour for bar in found)
     ]
     keys.append(Line2D([], [], color=INK, label="Wilson 95%"))

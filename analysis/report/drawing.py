@@ -7,7 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-# From Okabe and Ito's palette for colour-blind readers. They differ in lightness too, for print.
+from analysis.report.lettering import FAMILY
+
+# From Okabe and Ito's palette for colour-blind readers. Blue and orange differ in grey print too.
 BLUE, ORANGE, SKY = "#0072b2", "#e69f00", "#56b4e9"
 INK, GREY, PALE = "#191a2c", "#b4b6c2", "#e6e7ee"
 WIDTH = 7.2
@@ -66,7 +68,10 @@ def bars(found: Sequence[Bar], measure: str, pitch: float = 0.36) -> Figure:
     for place, bar in enumerate(found):
         axes.text(1.02, place, bar.remark, va="center", transform=axes.get_yaxis_transform())
         if bar.rate is None:
-            axes.get_yticklabels()[place].set_fontweight("normal" if bar.remark else "bold")
+            if not bar.remark:
+                axes.get_yticklabels()[place].set(
+                    fontweight="bold", fontfamily=[FAMILY, "sans-serif"]
+                )
             continue
         axes.barh(place, bar.rate, height=0.66, color=bar.colour)
         if bar.interval:
