@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from analysis.dataset import write_dataset
 from analysis.errors import AnalysisError
 
 if TYPE_CHECKING:
@@ -12,6 +11,7 @@ if TYPE_CHECKING:
     from analysis.reading.files import read_verdicts
     from analysis.reading.tags import read_tags
     from analysis.summary import summarize
+    from analysis.writing.dataset import write_dataset
 
 __all__ = [
     "AnalysisError",
@@ -30,6 +30,7 @@ _ON_FIRST_USE = {
     "read_tags": "analysis.reading.tags",
     "read_verdicts": "analysis.reading.files",
     "summarize": "analysis.summary",
+    "write_dataset": "analysis.writing.dataset",
 }
 
 

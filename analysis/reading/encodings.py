@@ -4,6 +4,7 @@ import codecs
 import logging
 
 from analysis.errors import AnalysisError
+from analysis.reading.code_pages import likeliest_code_page
 
 log = logging.getLogger(__name__)
 
@@ -13,19 +14,20 @@ _NOT_TEXT = {
     b"\x1f\x8b": "This file is compressed. Unpack it first.",
     b"SQLite format 3\0": "This is a database, not a table. Give it to arena report with --db.",
 }
+_PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"%PDF-")
 
 
 def decode(data: bytes) -> str:
     for signature, message in _NOT_TEXT.items():
         if data.startswith(signature):
             raise AnalysisError(message)
-    unreadable = f"This is not text in UTF-8, UTF-16 or Windows-1252. {SAVE_AS_CSV}"
+    unreadable = f"This is not text in any usual encoding. {SAVE_AS_CSV}"
     try:
         text = data.decode(wide) if (wide := _wide_encoding(data)) else _decode_narrow(data)
     except UnicodeDecodeError as error:
         raise AnalysisError(unreadable) from error
     text = text.lstrip("\ufeff").rstrip("\0\x1a")  # DOS tools end a file with Ctrl-Z
-    if "\0" in text.partition("\n")[0]:
+    if "\0" in text.partition("\n")[0] or data.startswith(_PICTURES):
         raise AnalysisError(unreadable)
     return text
 
@@ -48,13 +50,11 @@ def _decode_narrow(data: bytes) -> str:
     except UnicodeDecodeError:
         # Line by line, because rows may have been added in another editor.
         lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
-        text = "".join(map(_decode_line, lines))
-    log.warning("The file is not UTF-8, so it was read as Windows-1252. Check the accents.")
+    code_page = likeliest_code_page(b"".join(line for line in lines if not _is_utf8(line)))
+    text = "".join(line.decode("utf-8" if _is_utf8(line) else code_page) for line in lines)
+    log.warning("The file is not UTF-8, so it was read as %s. Check the accents.", code_page)
     return text
 
 
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252")
+def _is_utf8(line: bytes) -> bool:
+    return line.decode("utf-8", "ignore").encode() == line

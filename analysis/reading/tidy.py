@@ -7,7 +7,7 @@ import pandas as pd
 from analysis.reading import details, words
 from analysis.reading.cells import OR_RENAME, known_cells, meanings, refuse, whole_numbers
 from analysis.reading.layouts import VERDICTS
-from analysis.reading.names import unify
+from analysis.reading.names import merge_slips, unify
 from analysis.schema import FORMATS, MODES, TABLES
 
 _VOCABULARIES: Mapping[str, tuple[Mapping[str, str], str]] = {
@@ -42,6 +42,7 @@ def tidy(table: pd.DataFrame) -> pd.DataFrame:
     checked = {
         "witness": witnesses,
         "verdict": verdicts,
+        "judge_id": merge_slips(cells["judge_id"], "judge") if typed else cells["judge_id"],
         "witness_kind": kinds,
         "correct": (verdicts == kinds).astype("boolean").where(verdicts.isin(["human", "machine"])),
         "confidence": details.confidences(cells, typed=typed),

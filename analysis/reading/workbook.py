@@ -1,31 +1,23 @@
 """Reads the sheet of an xlsx workbook that holds the table."""
 
-import io
 import re
-import warnings
-from typing import Any, NamedTuple
 
 import pandas as pd
 
 from analysis.errors import AnalysisError
 from analysis.reading.delimited import from_delimited
-from analysis.reading.encodings import SAVE_AS_CSV
 from analysis.reading.grid import MOST_TITLE_ROWS, SEPARATORS, Row, from_grid, header_faults
 from analysis.reading.headers import Layout
-from analysis.reading.words import as_text, fold
+from analysis.reading.sheets import Sheet, read_sheets
+from analysis.reading.words import fold
 
 ZIP_SIGNATURE = b"PK\x03\x04"
-_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
-
-
-class _Sheet(NamedTuple):
-    title: str
-    rows: list[Row]
 
 
 def from_workbook(data: bytes, layout: Layout) -> pd.DataFrame:
     """The known columns of each row under the header, indexed by row number."""
-    sheets = [sheet for sheet in _sheets(data, layout) if sheet.rows]
+    found = read_sheets(data, lambda title: _is_named_for(title, layout))
+    sheets = [sheet for sheet in found if sheet.rows]
     if not sheets:
         raise AnalysisError(
             f"The workbook is empty. Start it with a header such as {layout.header}."
@@ -46,7 +38,7 @@ def _is_named_for(title: str, layout: Layout) -> bool:
     return fold(re.sub(r" \(part \d+\)$", "", title)) == f"{layout.noun}s"
 
 
-def _header(sheet: _Sheet, layout: Layout) -> tuple[tuple[int, int], int]:
+def _header(sheet: Sheet, layout: Layout) -> tuple[tuple[int, int], int]:
     """How well the likeliest header fits, and its place."""
     ranked = []
     for place, row in enumerate(sheet.rows[:MOST_TITLE_ROWS]):
@@ -55,7 +47,7 @@ def _header(sheet: _Sheet, layout: Layout) -> tuple[tuple[int, int], int]:
     return next((each for each in ranked if each[0][0] == 0), min(ranked))
 
 
-def _table(sheet: _Sheet, layout: Layout) -> pd.DataFrame:
+def _table(sheet: Sheet, layout: Layout) -> pd.DataFrame:
     header, *body = sheet.rows[_header(sheet, layout)[1] :]
     if len(header.cells) == 1:
         # A CSV that was opened with the wrong separator has each line in one cell.
@@ -66,40 +58,3 @@ def _table(sheet: _Sheet, layout: Layout) -> pd.DataFrame:
     # Cells do not shift in a sheet, so whatever stands beside the table is a note.
     rows = [Row(row.number, (row.cells + [""] * width)[:width]) for row in body]
     return from_grid(header, rows, layout)
-
-
-def _sheets(data: bytes, layout: Layout) -> list[_Sheet]:
-    from openpyxl import load_workbook
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of styles and extensions that it passes over
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            named = [sheet for sheet in shown if _is_named_for(sheet.title, layout)]
-            return [_Sheet(sheet.title, _rows(sheet)) for sheet in named or shown]
-    except Exception as error:  # a damaged file raises whatever the zip or XML reader does
-        raise AnalysisError(
-            f"This is not an xlsx workbook, or is damaged. {SAVE_AS_CSV}"
-        ) from error
-
-
-def _rows(sheet: Any) -> list[Row]:
-    sheet.reset_dimensions()  # some programs state them wrongly, which would cut rows off
-    rows = []
-    for number, cells in enumerate(sheet.iter_rows(), start=1):
-        texts = [_text(cell) for cell in cells]
-        while texts and not texts[-1].strip():
-            texts.pop()
-        if texts:
-            rows.append(Row(number, texts))
-    return rows
-
-
-def _text(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, str):
-        return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)
-    if type(value) in (int, float) and cell.number_format.endswith("%"):
-        return f"{value * 100:g}%"
-    return as_text(value)

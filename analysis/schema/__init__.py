@@ -10,6 +10,7 @@ from analysis.schema.columns import (
     MODES,
     STAGES,
     Column,
+    Row,
     Table,
 )
 from analysis.schema.people import ANSWERS, PLAYERS, ROOMS
@@ -24,6 +25,7 @@ __all__ = [
     "STAGES",
     "TABLES",
     "Column",
+    "Row",
     "Table",
 ]
 

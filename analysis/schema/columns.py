@@ -1,6 +1,9 @@
 """What a table's description is made of, and the words that columns may hold."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
+
+Row = Mapping[str, object]
 
 MODES = ("live", "practice", "pilot", "simulated")
 FORMATS = ("two-party", "three-party", "mutual", "disclosed")
@@ -44,6 +47,8 @@ class Table(NamedTuple):
     description: str
     key: tuple[str, ...]
     columns: tuple[Column, ...]
+    key_has_gaps: bool = False
+    """Whether a part of the key may be missing."""
 
     @property
     def names(self) -> list[str]:

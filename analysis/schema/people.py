@@ -51,6 +51,7 @@ ANSWERS = Table(
         Column("answer", "string", "The answer, as text."),
         Column("attempt", "integer", "Which try at the form this was, from 1."),
     ),
+    key_has_gaps=True,
 )
 
 ROOMS = Table(

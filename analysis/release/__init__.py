@@ -1,0 +1,1 @@
+"""Turns a dataset into one that may be published."""

@@ -1,0 +1,87 @@
+"""Decides whose words a release may hold. When in doubt, they go."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from analysis.schema import Row
+
+
+class Consent:
+    """It has to `note` every row before it is asked about any."""
+
+    def __init__(self, withhold: Collection[str]) -> None:
+        self._phrases = [phrase for each in withhold if (phrase := _plain(each))]
+        self.unused_phrases = set(self._phrases)
+        self.agreed: set[object] = set()
+        self._guarded_games: set[object] = set()
+        """Where a bot may have heard something that cannot be published."""
+        self._guarded_authors: set[object] = set()
+        self._guarded_gists: set[int] = set()
+
+    def note(self, table: str, row: Row) -> None:
+        """Players come first."""
+        if table == "players" and row["may_publish"] is True and not row["erased"]:
+            self.agreed.add(row["player_id"])
+        elif table == "verdicts":
+            if not {row["judge_id"], row["witness_id"]} - {None} <= self.agreed:
+                self._guarded_games.add(row["game_id"])
+        elif table == "messages" and not _is_bots(row):
+            texts = row["text"], row["shown_text"]
+            if not self.allows(row["sender_id"], *texts):
+                self._guarded_games.add(row["game_id"])
+                self._guarded_authors.add(row["sender_id"])
+                self._guarded_gists.add(_gist(row["shown_text"]))
+
+    def allows(self, author: object, *texts: object) -> bool:
+        return not self.is_withheld(*texts) and author in self.agreed
+
+    def allows_message(self, row: Row) -> bool:
+        texts = row["text"], row["shown_text"]
+        if not _is_bots(row):
+            return self.allows(row["sender_id"], *texts)
+        if self.is_withheld(*texts, row["trace"]) or row["game_id"] in self._guarded_games:
+            return False
+        if not row["trace"]:  # a bot that does not say whom it repeats
+            return _gist(row["shown_text"]) not in self._guarded_gists
+        authors = set(_authors(row["trace"]))
+        return authors <= self.agreed and authors.isdisjoint(self._guarded_authors)
+
+    def is_withheld(self, *texts: object) -> bool:
+        if not self._phrases:
+            return False
+        plain = "\n".join(_plain(str(text)) for text in texts if text)
+        found = {phrase for phrase in self._phrases if phrase in plain}
+        self.unused_phrases -= found
+        return bool(found)
+
+
+def _is_bots(row: Row) -> bool:
+    return row["sender_kind"] == "machine" and row["sender_id"] is None
+
+
+def _authors(value: Any) -> Iterator[str]:
+    """The people whom a trace names as the source of a reply."""
+    if isinstance(value, dict):
+        if value.get("author"):
+            yield str(value["author"])
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for each in value:
+            if not isinstance(each, str | int):
+                yield from _authors(each)
+
+
+def _plain(text: str) -> str:
+    return one_line(text).casefold()
+
+
+def one_line(text: str) -> str:
+    """Without line breaks, and without the control characters that would upset a terminal."""
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else " " for char in text)
+    return " ".join(text.split())
+
+
+def _gist(text: object) -> int:
+    """The same for a line and for its echo in another style."""
+    return hash("".join(filter(str.isalnum, str(text).casefold())))

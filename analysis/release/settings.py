@@ -1,0 +1,81 @@
+"""What a release needs to know about a study's settings and files."""
+
+import logging
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from analysis.release.disguise import REMOVED, Replacer
+
+log = logging.getLogger(__name__)
+
+STUDY_FILE = "study.toml"
+_BUILT_IN_QUESTIONS = {
+    ("consent", "consent"),
+    ("consent", "publish"),
+    ("before", "understood"),
+    ("after", "understood"),
+}
+_CLOSED_TYPES = {"choice", "scale", "number"}
+
+
+def private_values(settings: Any) -> set[str]:
+    """Completion codes, which would let anyone claim a payment, and servers' addresses."""
+    return {text for keys, text in _texts(settings) if text and _is_private(keys)}
+
+
+def _is_private(keys: tuple[str, ...]) -> bool:
+    if keys[:1] == ("witnesses",):
+        return keys[2:] == ("endpoint",)
+    # Some recruiters put a token in the address to return to.
+    return keys[:2] in (("prolific", "codes"), ("prolific", "return_url"))
+
+
+def closed_questions(settings: Any) -> set[tuple[str, str]]:
+    """The forms and questions whose answers are not a person's own words."""
+    closed = set(_BUILT_IN_QUESTIONS)
+    for form in ("check", "survey"):
+        for question in ((settings or {}).get(form) or {}).get("questions", ()):
+            if question.get("type") in _CLOSED_TYPES:
+                closed.add((form, question["id"]))
+    return closed
+
+
+def public_settings(settings: Any, replacer: Replacer, keys: tuple[str, ...] = ()) -> Any:
+    if isinstance(settings, dict):
+        return {k: public_settings(each, replacer, (*keys, k)) for k, each in settings.items()}
+    return REMOVED if settings and _is_private(keys) else replacer.apply(settings)
+
+
+def public_files(files: Mapping[str, bytes], settings: Any, replacer: Replacer) -> dict[str, bytes]:
+    """The study file without its private values, and no script that a player may have written."""
+    named = {f"scripts/{text}" for _, text in _texts(settings)}
+    kept = {x: files[x] for x in files if x in named or x.startswith("scripts/installed:")}
+    if STUDY_FILE in files:
+        text = files[STUDY_FILE].decode(errors="replace")
+        private = private_values(settings)
+        for value in private:
+            # Between any quotes, since a study may have passed through a word processor.
+            text = re.sub(rf"(?<=[\"'“”„‘’]){re.escape(value)}(?=[\"'“”‘’])", REMOVED, text)
+        text = replacer.apply(text)
+        if private & _values_in(text):
+            log.warning("Left out a study file whose codes cannot be removed. See rooms.settings.")
+        else:
+            kept[STUDY_FILE] = text.encode()
+    return kept
+
+
+def _values_in(study: str) -> set[str]:
+    try:
+        return {text for _, text in _texts(tomllib.loads(study.removeprefix("\ufeff")))}
+    except ValueError:
+        return set()
+
+
+def _texts(value: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    if isinstance(value, dict):
+        for key, each in value.items():
+            yield from _texts(each, (*keys, key))
+    elif isinstance(value, str):
+        yield keys, value

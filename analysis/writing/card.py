@@ -1,0 +1,122 @@
+"""The Hugging Face dataset card. Its head tells `datasets` how to read each table exactly."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from analysis.schema import TABLES, Row
+
+FILE = "README.md"
+TITLE = "Turing-test games from Turing Arena"
+_MOST_ROOMS_LISTED = 30
+_FEATURES = {
+    "string": "dtype: string",
+    "integer": "dtype: int64",
+    "boolean": "dtype: bool",
+    "datetime": 'dtype: "timestamp[us, tz=UTC]"',
+    "array": "list: json",
+    "object": "dtype: json",
+}
+_SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M")
+
+_PRIVATE = """**This copy is not for publication.** It may hold recruiters' ids, clock times, \
+completion codes, and text that its authors did not agree to publish. `arena export --release` \
+makes a copy without them."""
+
+_RELEASED = """Ids and room codes were drawn afresh, and rows are in the order of the new ids. \
+Names, recruiters' ids and clock times are left out, and so is the text of anyone who did not \
+consent to its publication, with the bots' replies that could quote it. Such a message keeps its \
+row. Where the study file says `[removed]`, it held a code or an address; `study_hash` is that of \
+the original. People may still have written about themselves: do not try to identify them."""
+
+_BODY = """# {title}
+
+People chatted with a person or a bot behind one interface, and judged which it was.
+
+| table | rows | content |
+| --- | --- | --- |
+{tables}
+
+`codebook.md` explains every column, and `datapackage.json` gives types, keys and file hashes. \
+Spreadsheet users should open `dataset.xlsx`: the CSV holds exactly what people typed, which a \
+spreadsheet may garble or run as a formula.
+
+## Use
+
+```python
+from datasets import load_dataset
+
+messages = load_dataset("PATH/TO/THIS/FOLDER", "messages", split="train")
+```
+
+`arena report PATH/TO/THIS/FOLDER` computes how often each witness was judged human. To do so \
+yourself, keep `mode` `live`, leave out `excluded` rows, and never pool formats.
+
+## Collection
+
+Each room's study file and scripts are in `studies/`.
+
+| room | mode | format | witnesses |
+| --- | --- | --- | --- |
+{rooms}
+
+## Personal information
+
+{privacy}
+
+## Limits
+
+The players are whoever joined these rooms, and no sample of any population. Messages may be \
+untrue or offensive. Bots write their own messages or repeat people's, so `sender_kind` says who \
+sent a message, and not always who first wrote it.
+
+## Licence
+
+None has been chosen. The publisher sets it in `license` at the top of this file.
+"""
+
+
+def card(counts: Mapping[str, int], rooms: Sequence[Row], *, release: bool) -> str:
+    listed = [_room_line(room) for room in rooms[:_MOST_ROOMS_LISTED]]
+    if more := len(rooms) - len(listed):
+        listed.append(f"| and {more:,} more | | | |")
+    body = _BODY.format(
+        title=TITLE,
+        tables="\n".join(f"| `{x}` | {counts[x]:,} | {TABLES[x].description} |" for x in TABLES),
+        rooms="\n".join(listed),
+        privacy=_RELEASED if release else _PRIVATE,
+    )
+    return "\n".join(["---", *_head(counts), "---", "", body])
+
+
+def _head(counts: Mapping[str, int]) -> Iterator[str]:
+    size = _SIZES[min(max(len(str(sum(counts.values()))) - 3, 0), len(_SIZES) - 1)]
+    yield from (f"pretty_name: {TITLE}", "license: unknown", f"size_categories: [{size}]")
+    yield "tags: [turing-test, dialogue, tabular]"
+    # `datasets` refuses a table without rows.
+    filled = [name for name in TABLES if counts[name]]
+    if not filled:
+        return
+    yield "configs:"
+    for name in filled:
+        # JSONL, because its CSV reader takes the text 007 for a number, whatever the features say.
+        yield from (f"- config_name: {name}", f"  data_files: {name}.jsonl")
+        if name == filled[0]:
+            yield "  default: true"
+    yield "dataset_info:"
+    for name in filled:
+        yield from (f"- config_name: {name}", "  features:")
+        for column in TABLES[name].columns:
+            is_words = column.type == "array" and column.values
+            feature = "list: string" if is_words else _FEATURES[column.type]
+            yield f'  - {{name: "{column.name}", {feature}}}'
+
+
+def _room_line(room: Row) -> str:
+    settings = room["settings"] if isinstance(room["settings"], dict) else {}
+    witnesses = ", ".join(settings.get("witnesses", ()))
+    cells = (room["room"], room["mode"], settings.get("format"), witnesses)
+    return f"| {' | '.join(_plain(str(cell or '')) for cell in cells)} |"
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"([\\`*\[\]<>|&!#~:$]|\b_|_\b)", r"\\\1", " ".join(text.split()))

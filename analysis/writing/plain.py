@@ -1,0 +1,59 @@
+"""Writes a table as CSV and as JSONL."""
+
+import csv
+import json
+import re
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from pathlib import Path
+
+from analysis.errors import AnalysisError
+from analysis.schema import TABLES, Row
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+# JSON allows these raw, but `str.splitlines` and some editors end a line at them.
+_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+
+
+def complete(name: str, rows: Iterable[Row]) -> Iterator[dict[str, object]]:
+    """Each row with all of the table's columns, in order."""
+    blank = dict.fromkeys(TABLES[name].names)
+    for number, row in enumerate(rows, start=1):
+        if not isinstance(row, Mapping):
+            raise AnalysisError(f"Row {number} of {name} should map columns to values.")
+        record = {**blank, **row}
+        if len(record) > len(blank):
+            unknown = ", ".join(key for key in row if key not in blank)
+            raise AnalysisError(f"Row {number} of {name} has an unknown column: {unknown}.")
+        yield record
+
+
+def write_through(
+    folder: Path, name: str, records: Iterable[Row]
+) -> Generator[list[object], None, None]:
+    """Writes each complete row, and passes on its cells with arrays and objects as JSON text."""
+    with (
+        (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as csv_file,
+        (folder / f"{name}.jsonl").open("w", encoding="utf-8", newline="") as jsonl_file,
+    ):
+        # Rows end in CRLF, as in RFC 4180. With LF, Python 3.11 leaves a lone CR unquoted.
+        writer = csv.writer(csv_file)
+        writer.writerow(TABLES[name].names)
+        for number, record in enumerate(records, start=1):
+            try:
+                jsonl_file.write(as_json(record) + "\n")
+                cells = [
+                    as_json(x) if type(x) in (list, tuple, dict) else x for x in record.values()
+                ]
+                writer.writerow(
+                    ["true" if x is True else "false" if x is False else x for x in cells]
+                )
+            except (TypeError, ValueError) as error:
+                raise AnalysisError(
+                    f"Row {number} of {name} cannot be written: {error}."
+                ) from error
+            yield cells
+
+
+def as_json(value: object) -> str:
+    text = _encode(value)
+    return text if text.isascii() else _LINE_BREAKS.sub(lambda m: f"\\u{ord(m[0]):04x}", text)

@@ -1,0 +1,52 @@
+"""The exported tables, as rows."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
+
+from sqlalchemy import Connection
+
+from arena.store.dataset import answers, games, messages, players, rooms
+from arena.store.dataset.source import Row, Source
+from arena.store.tables import RoomRow
+
+_TABLES = {
+    "verdicts": games.verdicts,
+    "messages": messages.messages,
+    "games": games.games,
+    "players": players.players,
+    "answers": answers.answers,
+    "rooms": rooms.rooms,
+}
+
+
+class Dataset(Mapping[str, Iterator[Row]]):
+    """Some rooms' tables by name. Each is read afresh, and only as it is consumed."""
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self._sources = sources
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_TABLES)
+
+    def __len__(self) -> int:
+        return len(_TABLES)
+
+    def __getitem__(self, name: str) -> Iterator[Row]:
+        return chain.from_iterable(map(_TABLES[name], self._sources))
+
+    def transcripts(self, game_ids: Collection[str]) -> Iterator[Row]:
+        """The messages of these games as they were seen, without typed text and traces."""
+        wanted = set(game_ids)
+        return chain.from_iterable(messages.transcripts(each, wanted) for each in self._sources)
+
+    def files(self) -> dict[str, dict[str, bytes]]:
+        """For each room, its study file and scripts by path."""
+        return {source.room.code: rooms.files(source) for source in self._sources}
+
+    def sizes(self) -> dict[str, int]:
+        """The rows of those tables that can be counted quickly."""
+        return {x: sum(rooms.size(source, x) for source in self._sources) for x in rooms.COUNTED}
+
+
+def dataset(connection: Connection, chosen: Sequence[RoomRow]) -> Dataset:
+    return Dataset([Source(connection, room) for room in chosen])

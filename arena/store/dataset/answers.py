@@ -1,0 +1,43 @@
+"""The table of answers, one question to a row."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+
+from sqlalchemy import bindparam, select
+
+from arena.game.forms import FormId
+from arena.store.dataset.source import ANSWER, PLAYER, Row, Source
+
+_FORMS = (
+    select(*ANSWER.c["player_id", "form", "game_id", "answers"])
+    .join_from(PLAYER, ANSWER, ANSWER.c.player_id == PLAYER.c.id)
+    .where(PLAYER.c.room == bindparam("room"))
+    .order_by(PLAYER.c.joined_at, PLAYER.c.id, ANSWER.c.n)
+)
+
+
+def answers(source: Source) -> Iterator[Row]:
+    room = source.room.code
+    for player_id, forms in groupby(source.stream(_FORMS), itemgetter(0)):
+        attempts: Counter[tuple[str, str | None]] = Counter()
+        for _, form, game_id, given in forms:
+            attempts[form, game_id] += 1
+            for question, answer in given.items():
+                if question == "version" and form == FormId.CONSENT:
+                    continue  # nobody's answer: it is in the players' table
+                yield {
+                    "player_id": player_id,
+                    "room": room,
+                    "form": form,
+                    "game_id": game_id,
+                    "question": question,
+                    "answer": _as_text(answer),
+                    "attempt": attempts[form, game_id],
+                }
+
+
+def _as_text(answer: object) -> str:
+    """31 and 31.0 are one answer, whichever a client sent."""
+    return str(int(answer) if isinstance(answer, float) and answer.is_integer() else answer)

@@ -1,0 +1,77 @@
+"""The tables of games and of verdicts."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from arena.game.formats import Kind, Question
+from arena.store.dataset.earlier import played_before
+from arena.store.dataset.exclusions import Case, rules_of
+from arena.store.dataset.plays import Seat, plays
+from arena.store.dataset.source import Row, Source
+
+
+def games(source: Source) -> Iterator[Row]:
+    for play in plays(source):
+        seats, game = play.seats, play.seats[0]
+        judges = [seat for seat in source.format.judges if seats[seat].player_id]
+        witness = seats[play.positions[judges[0]].subject]
+        yield {
+            "game_id": game.game_id,
+            **source.keys,
+            "round": game.round,
+            "witness": witness.name,
+            "ending": play.ending,
+            "started_at": game.started_at,
+            "interrupted": game.interrupted,
+            "witness_fault": _fault(each for judge in judges for each in play.partners(judge)),
+            "bot_version": witness.bot_version,
+            "bot_hash": witness.bot_hash,
+            "chat_ms": game.chat_ms,
+        }
+
+
+def verdicts(source: Source) -> Iterator[Row]:
+    if source.format.question is Question.HOW_WELL_UNDERSTOOD:
+        return
+    rules = rules_of(source.study)
+    veterans = played_before(source) if "played_before" in rules else set()
+    asked: Counter[str] = Counter()
+    for play in plays(source):
+        for seat in source.format.judges:
+            judge, position = play.seats[seat], play.positions[seat]
+            if judge.player_id is None or judge.ending is None:
+                continue
+            asked[judge.player_id] += 1
+            witness, partners = play.seats[position.subject], play.partners(seat)
+            person = next((each for each in partners if each.player_id), None)
+            case = Case(play, judge, partners, asked[judge.player_id], veterans)
+            exclusion = next((name for name, applies in rules.items() if applies(case)), None)
+            yield {
+                "game_id": judge.game_id,
+                **source.keys,
+                "judge_id": judge.player_id,
+                "judge_game_number": case.game_number,
+                "witness": witness.name,
+                "witness_kind": (Kind.HUMAN if witness.player_id else Kind.MACHINE).value,
+                "witness_id": person and person.player_id,
+                "judged_human": position.outcome.judged_human,
+                "correct": position.outcome.correct,
+                "confidence": judge.confidence,
+                "reason": judge.reason,
+                "excluded": exclusion is not None,
+                "exclusion_reason": exclusion,
+                "wait_ms": judge.waited_ms,
+                "conversation": position.conversation,
+                "chips": judge.chips,
+                "witness_fault": _fault(partners),
+                "judge_pastes": judge.pastes,
+                "judge_hidden_tabs": judge.hidden_tabs,
+                "judge_reconnections": judge.reconnections,
+                "witness_pastes": person and person.pastes,
+                "witness_hidden_tabs": person and person.hidden_tabs,
+                "witness_reconnections": person and person.reconnections,
+            }
+
+
+def _fault(seats: Iterable[Seat]) -> str | None:
+    return next((seat.fault for seat in seats if seat.fault), None)

@@ -1,0 +1,120 @@
+"""Each game with its seats and verdicts, and what the rules make of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from sqlalchemy import and_, bindparam, exists, select
+
+from arena.game.cast import Occupant, Outcome, outcome, subject
+from arena.game.events import Ending, Judged
+from arena.game.state import Game
+from arena.store.dataset.source import GAME, MESSAGE, OLDEST_FIRST, PLAYER, SEAT, VERDICT, Source
+from arena.study.model import Study
+
+
+class Seat(NamedTuple):
+    """A seat's row, joined with those of its game, verdict and player."""
+
+    game_id: str
+    round: int | None
+    started_at: str
+    ending: str | None
+    chat_ms: int | None
+    closed: bool
+    interrupted: bool
+    name: str
+    player_id: str | None
+    waited_ms: int | None
+    waived: bool
+    stepped_out: str | None
+    fault: str | None
+    pastes: int
+    hidden_tabs: int
+    reconnections: int
+    bot_version: str | None
+    bot_hash: str | None
+    choice: str | None
+    confidence: int | None
+    reason: str | None
+    chips: list[str] | None
+    erased: bool | None
+    spoke: bool
+
+
+_COLUMNS = {
+    **{column.name: column for table in (VERDICT, GAME, SEAT) for column in table.columns},
+    "chat_ms": GAME.c.chat_ended_ms - GAME.c.started_ms,
+    "closed": GAME.c.closed_ms.is_not(None),
+    "erased": PLAYER.c.erased,
+    "spoke": exists().where(MESSAGE.c.game_id == SEAT.c.game_id, MESSAGE.c.seat == SEAT.c.seat),
+}
+_SEATS = (
+    select(*(_COLUMNS[name] for name in Seat._fields))
+    .join_from(GAME, SEAT, SEAT.c.game_id == GAME.c.id)
+    .outerjoin(VERDICT, and_(VERDICT.c.game_id == SEAT.c.game_id, VERDICT.c.seat == SEAT.c.seat))
+    .outerjoin(PLAYER, PLAYER.c.id == SEAT.c.player_id)
+    .where(GAME.c.room == bindparam("room"))
+    .order_by(*OLDEST_FIRST, SEAT.c.seat)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """How a game stands for one seat. Its `outcome` names no game and no player."""
+
+    outcome: Outcome
+    is_over: bool
+    partners: tuple[int, ...]
+    subject: int
+    conversation: str
+
+
+class Play(NamedTuple):
+    seats: list[Seat]
+    positions: list[Position]
+
+    @property
+    def ending(self) -> str | None:
+        """A witness steps out unseen, so the stored ending is then the judge's."""
+        left = {seat.stepped_out for seat in self.seats}
+        reasons = (each.value for each in (Ending.SAFETY, Ending.REPORTED) if each.value in left)
+        return next(reasons, self.seats[0].ending)
+
+    def partners(self, seat: int) -> list[Seat]:
+        return [self.seats[partner] for partner in self.positions[seat].partners]
+
+
+def plays(source: Source) -> Iterator[Play]:
+    """A room's games, oldest first."""
+    known: dict[object, list[Position]] = {}
+    for _, rows in groupby(source.stream(_SEATS), itemgetter(0)):
+        seats = [Seat._make(row) for row in rows]
+        # Games come in few shapes, so the rules are asked once for each.
+        shape = tuple(
+            (not x.player_id, x.closed, x.waived, x.stepped_out, x.fault, x.choice) for x in seats
+        )
+        if shape not in known:
+            known[shape] = _positions(source.study, seats)
+        yield Play(seats, known[shape])
+
+
+def _positions(study: Study, seats: list[Seat]) -> list[Position]:
+    numbered = list(enumerate(seats))
+    game = replace(
+        Game.begin("", study, 0),
+        verdicts=tuple(Judged(n, "", x.choice, 0, "", 0) for n, x in numbered if x.choice),
+        waived=tuple(n for n, seat in numbered if seat.waived),
+        stepped_out=tuple(n for n, seat in numbered if seat.stepped_out),
+        closed=seats[0].closed,
+    )
+    cast = tuple(Occupant("", "anyone" if seat.player_id else None) for seat in seats)
+    faulty = [n for n, seat in numbered if seat.fault]
+    positions = []
+    for n, _ in numbered:
+        labels = {side.partner: label for label, side in game.format.sides[n].items()}
+        about, result = subject(game, cast, n), outcome(game, cast, n, faulty)
+        positions.append(Position(result, game.is_over_for(n), tuple(labels), about, labels[about]))
+    return positions

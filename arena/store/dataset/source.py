@@ -1,0 +1,57 @@
+"""One room of a snapshot. Rows are read with Core, as ORM objects would take ten times as long."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import Connection, Executable, Table
+from sqlmodel import SQLModel
+
+from arena.game.formats import FORMATS, Format
+from arena.store import tables
+from arena.study.model import Study
+
+Row = dict[str, object]
+ROWS_AT_ONCE = 2000
+
+
+def _table(model: type[SQLModel]) -> Table:
+    return SQLModel.metadata.tables[str(model.__tablename__)]
+
+
+ANSWER = _table(tables.AnswerRow)
+GAME = _table(tables.GameRow)
+MESSAGE = _table(tables.MessageRow)
+PLAYER = _table(tables.PlayerRow)
+ROOM = _table(tables.RoomRow)
+ROOM_FILE = _table(tables.RoomFileRow)
+SEAT = _table(tables.SeatRow)
+VERDICT = _table(tables.VerdictRow)
+OLDEST_FIRST = (GAME.c.started_ms, GAME.c.round, GAME.c.id)
+
+
+@dataclass
+class Source:
+    connection: Connection
+    room: tables.RoomRow
+
+    @cached_property
+    def study(self) -> Study:
+        return Study.model_validate(self.room.settings)
+
+    @cached_property
+    def format(self) -> Format:
+        return FORMATS[self.study.format]
+
+    @cached_property
+    def keys(self) -> Row:
+        return {"room": self.room.code, "mode": self.room.mode, "format": self.study.format}
+
+    def stream(self, query: Executable) -> Iterator[Any]:
+        """The query is built once, and takes the room's code as the parameter `room`."""
+        options = {"yield_per": ROWS_AT_ONCE}
+        found = self.connection.execute(query, {"room": self.room.code}, execution_options=options)
+        with found:
+            for rows in found.partitions():
+                yield from rows

@@ -1,0 +1,61 @@
+import pandas as pd
+import pytest
+
+from analysis import AnalysisError, read_dataset
+from analysis.schema import TABLES
+from tests.support.datasets import AWKWARD_TEXTS, CONTROL_TEXTS, Sample, csv_rows, jsonl_rows
+
+TRACE = [{"kind": "slot", "data": {"slot": 1, "share": 0.5}}]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    sample = Sample(ada=True, ben=None).game("ada", "ben", *AWKWARD_TEXTS, *CONTROL_TEXTS)
+    return sample.game("ben", None, "hi", ("yo", TRACE)).answer("ada", "age", "007").write(tmp_path)
+
+
+@pytest.mark.parametrize("deleted", ["*.jsonl", "*.csv"])
+def test_either_copy_gives_the_rows_that_were_written(folder, deleted):
+    written = {name: jsonl_rows(folder / f"{name}.jsonl") for name in TABLES}
+    for file in folder.glob(deleted):
+        file.unlink()
+    tables = read_dataset(folder)
+    assert list(tables) == list(TABLES)
+    for name in set(TABLES) - {"verdicts"}:
+        assert tables[name].to_dict("records") == written[name]
+    verdict = tables["verdicts"].iloc[0]
+    assert verdict[["judged_human", "confidence", "chips"]].tolist() == [True, 70, ("gut",)]
+
+
+def test_transcripts_are_of_the_games_asked_for(folder):
+    rows = read_dataset(folder).transcripts(["g_old1"])
+    assert rows[["shown_text", "at_ms"]].to_numpy().tolist() == [["hi", 0], ["yo", 1000]]
+    assert "trace" not in rows
+
+
+def test_a_table_that_a_spreadsheet_saved_again(folder):
+    before = read_dataset(folder)["players"]
+    rows = pd.DataFrame(csv_rows(folder / "players.csv")).replace("true", "WAHR")
+    rows.assign(note="x").to_csv(folder / "players.csv", sep=";", encoding="utf-8-sig", index=False)
+    pd.testing.assert_frame_equal(read_dataset(folder)["players"], before)
+
+
+def test_an_absent_table_has_no_rows(folder):
+    for file in folder.glob("answers.*"):
+        file.unlink()
+    answers = read_dataset(folder)["answers"]
+    assert (list(answers), len(answers)) == (TABLES["answers"].names, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("games", "false", "perhaps", "Row 2 has 'perhaps' as its interrupted"),
+        ("rooms", '"{', '"[', "Row 2 has .* as its settings"),
+    ],
+)
+def test_a_damaged_table_names_its_row(folder, name, old, new, message):
+    file = folder / f"{name}.csv"
+    file.write_bytes(file.read_bytes().replace(old.encode(), new.encode()))
+    with pytest.raises(AnalysisError, match=f"{name}.csv: {message}"):
+        read_dataset(folder)[name]

@@ -1,0 +1,93 @@
+"""An export replaces all of an earlier one, or none of it, and nothing else."""
+
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from analysis import AnalysisError, write_dataset
+from tests.support.datasets import ROOM, Sample, contents, csv_rows
+
+
+@pytest.fixture
+def earlier(tmp_path):
+    Sample(old=True).game("old", None, "hi").write(tmp_path)
+    (tmp_path / "notes.txt").write_text("mine")
+    return contents(tmp_path)
+
+
+def test_a_new_export_replaces_only_its_own_files(tmp_path, earlier):
+    write_dataset(tmp_path, {"players": [{"name": "New"}]})
+    assert set(contents(tmp_path)) == {name for name in earlier if not name.startswith("studies")}
+    assert [row["name"] for row in csv_rows(tmp_path / "players.csv")] == ["New"]
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("failure", [RuntimeError, KeyboardInterrupt])
+def test_a_failure_while_reading_keeps_the_earlier_export(tmp_path, earlier, failure):
+    def players():
+        yield {"name": "New"}
+        raise failure
+
+    with pytest.raises(failure):
+        write_dataset(tmp_path, {"players": players()})
+    assert contents(tmp_path) == earlier
+
+
+def test_a_file_held_open_keeps_the_whole_earlier_export(tmp_path, earlier, monkeypatch):
+    replace = Path.replace
+
+    def refuse_as_windows_does(path, target):
+        if path == tmp_path / "verdicts.csv":
+            raise PermissionError(13, "The file is in use")
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", refuse_as_windows_does)
+    with pytest.raises(AnalysisError, match=r"in use.*close any program"):
+        write_dataset(tmp_path, {})
+    assert contents(tmp_path) == earlier
+
+
+def test_a_folder_in_a_files_place_is_not_touched(tmp_path):
+    (tmp_path / "verdicts.csv").mkdir()
+    with pytest.raises(AnalysisError, match="Cannot write"):
+        write_dataset(tmp_path, {})
+    assert contents(tmp_path) == {"verdicts.csv": False}
+
+
+def test_a_file_in_the_folders_place_is_a_clear_error(tmp_path):
+    (tmp_path / "taken").write_text("mine")
+    with pytest.raises(AnalysisError, match=r"Cannot write to the folder .*taken"):
+        write_dataset(tmp_path / "taken", {})
+    assert contents(tmp_path) == {"taken": b"mine"}
+
+
+@pytest.mark.parametrize("name", ["README.md", "datapackage.json", "studies/mine.toml"])
+@pytest.mark.parametrize("exported_before", [False, True])
+def test_a_persons_own_file_is_never_replaced(tmp_path, name, exported_before):
+    if exported_before:
+        Sample().write(tmp_path)
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    before = contents(tmp_path)
+    with pytest.raises(AnalysisError, match=f"would replace .*{Path(name).name}"):
+        Sample().write(tmp_path)
+    assert contents(tmp_path) == before
+
+
+def test_what_a_killed_export_left_goes_but_a_running_one_is_let_be(tmp_path):
+    for name in ("killed", "running"):
+        (tmp_path / f".partial-{name}" / "new").mkdir(parents=True)
+        (tmp_path / f".partial-{name}" / "lock").touch()
+    with FileLock(tmp_path / ".partial-running" / "lock"):
+        write_dataset(tmp_path, {})
+    assert [path.name for path in tmp_path.glob(".*")] == [".partial-running"]
+
+
+def test_a_scripts_name_cannot_choose_its_place(tmp_path):
+    names = ["../../../up.txt", "/etc/x", "C:\\a\\CON", "nul.txt", "Same", "same", "..", "é" * 300]
+    files = {f"scripts/{name}": name.encode() for name in names}
+    Sample().write(tmp_path / "data", files={ROOM: files})
+    scripts = contents(tmp_path / "data" / "studies" / ROOM / "scripts")
+    assert sorted(scripts.values()) == sorted(files.values())
+    assert len({name.lower() for name in scripts} - {"nul.txt"}) == len(names)

@@ -1,0 +1,58 @@
+import json
+
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+
+from analysis import read_verdicts, write_dataset
+from analysis.schema import TABLES
+from analysis.writing import workbook
+from tests.support.datasets import AWKWARD_TEXTS, CONTROL_TEXTS, Sample, csv_rows
+
+
+def column(folder, sheet, name):
+    header, *rows = load_workbook(folder / "dataset.xlsx")[sheet].iter_rows()
+    return [row[[cell.value for cell in header].index(name)] for row in rows]
+
+
+def test_every_message_is_a_text_cell(tmp_path):
+    Sample(ada=True).game("ada", "ada", *AWKWARD_TEXTS, *CONTROL_TEXTS).write(tmp_path)
+    cells = column(tmp_path, "messages", "text")
+    assert {(cell.data_type, cell.hyperlink) for cell in cells} == {("s", None)}
+    assert [cell.value for cell in cells[: len(AWKWARD_TEXTS)]] == AWKWARD_TEXTS
+    # A spreadsheet undoes the format's escapes by itself; openpyxl has to be asked.
+    assert [unescape(cell.value) for cell in cells[len(AWKWARD_TEXTS) :]] == CONTROL_TEXTS
+
+
+def test_other_values_keep_their_types(tmp_path):
+    Sample(ada=True).game("ada", None).write(tmp_path)
+    names = ("judged_human", "confidence", "witness_id", "chips")
+    values = [column(tmp_path, "verdicts", name)[0].value for name in names]
+    assert json.dumps(values) == json.dumps([True, 70, None, '["gut"]'])
+    assert load_workbook(tmp_path / "dataset.xlsx").sheetnames == [*TABLES, "codebook"]
+
+
+def test_a_cell_too_long_is_cut_aloud_and_stays_whole_in_the_csv(tmp_path, caplog):
+    texts = ["a" * 32_767, "a" * 32_768, "a" + "😀" * 20_000]
+    write_dataset(tmp_path, {"messages": [{"text": text} for text in texts]})
+    whole, *cut = [cell.value for cell in column(tmp_path, "messages", "text")]
+    assert whole == texts[0]
+    for text, short in zip(texts[1:], cut, strict=True):
+        assert short.endswith(workbook.CUT)
+        assert text.startswith(short.removesuffix(workbook.CUT))
+        assert 32_766 <= len(short.encode("utf-16-le")) / 2 <= 32_767
+    assert "Cells too long for a workbook: 2." in caplog.text
+    assert [row["text"] for row in csv_rows(tmp_path / "messages.csv")] == texts
+
+
+def test_a_long_table_goes_on_in_further_sheets_and_reads_back(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "SHEET_ROWS", 3)
+    names = list("abcdef")
+    write_dataset(tmp_path, {"verdicts": [{"witness": name} for name in names]})
+    sheets = load_workbook(tmp_path / "dataset.xlsx").worksheets[:4]
+    assert [(sheet.title, sheet.max_row) for sheet in sheets] == [
+        ("verdicts", 3),
+        ("verdicts (part 2)", 3),
+        ("verdicts (part 3)", 3),
+        ("messages", 1),
+    ]
+    assert read_verdicts(tmp_path / "dataset.xlsx")["witness"].tolist() == names
