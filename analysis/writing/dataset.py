@@ -10,10 +10,10 @@ from analysis.errors import AnalysisError
 from analysis.release.release import Release
 from analysis.release.review import clear_review, review_path
 from analysis.schema import TABLES, Row
+from analysis.staging import staged
 from analysis.writing import card, codebook, ownership, studies
 from analysis.writing.package import write_package
 from analysis.writing.plain import complete, write_through
-from analysis.writing.staging import staged
 from analysis.writing.workbook import workbook
 
 log = logging.getLogger(__name__)

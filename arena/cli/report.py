@@ -15,7 +15,7 @@ from arena.cli.options import db_option
 if TYPE_CHECKING:
     from analysis.reading.export import Export
     from analysis.summary import Summary
-    from arena.cli.stored import Dataset
+    from arena.store.dataset import Dataset
 
 MODES = ("live", "practice", "pilot", "simulated")
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from analysis.staging import staged
 
 from analysis.report.figures import figure_files
 from analysis.report.page import page
 from analysis.report.wording import count
+from analysis.staging import staged
 
 if TYPE_CHECKING:
     from analysis.summary import Summary

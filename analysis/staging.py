@@ -13,7 +13,7 @@ _LOCK = "lock"
 
 
 @contextmanager
-def staged(folder: Path, subfolders: Collection[str]) -> Iterator[Path]:
+def staged(folder: Path, subfolders: Collection[str] = ()) -> Iterator[Path]:
     """An empty folder, whose files move into `folder` if the block succeeds.
 
     The earlier `subfolders` go as a whole, even if there are no new ones.
