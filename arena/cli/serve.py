@@ -24,6 +24,9 @@ def _check_key(_context: click.Context, _option: click.Parameter, key: str | Non
     "--host-key", metavar="KEY", callback=_check_key, help="Replaces the generated host key."
 )
 @click.option(
+    "--behind-proxy", is_flag=True, help="Trust one proxy's X-Forwarded-For, -Proto and -Host."
+)
+@click.option(
     "--allow-script",
     multiple=True,
     type=click.Path(exists=True, path_type=Path),
@@ -36,6 +39,7 @@ def command(
     port: int,
     db: str,
     host_key: str | None,
+    behind_proxy: bool,
     allow_script: tuple[Path, ...],
     allow_endpoint: tuple[tuple[str, str | None], ...],
 ) -> None:
@@ -50,4 +54,4 @@ def command(
     from arena.live.permissions import Permissions
 
     address = host or ("0.0.0.0" if lan else "127.0.0.1")
-    run(address, port, db, host_key, Permissions(allow_script, allow_endpoint))
+    run(address, port, db, host_key, Permissions(allow_script, allow_endpoint), behind_proxy)

@@ -23,7 +23,14 @@ from arena.web.app import create_app
 from arena.web.site import Site
 
 
-def run(host: str, port: int, db: str, host_key: str | None, permissions: Permissions) -> None:
+def run(
+    host: str,
+    port: int,
+    db: str,
+    host_key: str | None,
+    permissions: Permissions,
+    behind_proxy: bool,
+) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%H:%M:%S")
     green = runtime.GreenRuntime()
     listener = _listen(host, port)
@@ -34,7 +41,7 @@ def run(host: str, port: int, db: str, host_key: str | None, permissions: Permis
             rooms.start()
             urls = addresses(host, listener.getsockname()[1])
             site = Site(rooms, host_key or generated_key(lane), path, urls.for_phones)
-            app = create_app(site, runtime.ASYNC_MODE)
+            app = create_app(site, runtime.ASYNC_MODE, behind_proxy=behind_proxy)
             print_banner(urls, site.host_key, path)
             runtime.serve(listener, app)
             rooms.stop()

@@ -7,6 +7,7 @@ from flask import Flask, Response
 from flask_socketio import SocketIO
 
 from arena.web import control_api, errors, host_api, pages, player_api
+from arena.web.proxy import settle_forwarding
 from arena.web.site import Site
 from arena.web.sockets import SocketHandlers
 from arena.web.translation import Translations
@@ -17,7 +18,7 @@ MAX_BODY_BYTES = 1_000_000
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 
-def create_app(site: Site, async_mode: str) -> Flask:
+def create_app(site: Site, async_mode: str, *, behind_proxy: bool = False) -> Flask:
     # Windows takes this from its registry, where it is often wrong, and browsers then refuse it.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__, static_folder=_assets("static"), template_folder=_assets("templates"))
@@ -30,6 +31,7 @@ def create_app(site: Site, async_mode: str) -> Flask:
     # Asynchronous handlers would reorder one player's commands.
     socketio = SocketIO(app, async_mode=async_mode, async_handlers=False)
     SocketHandlers(socketio.server, site.rooms)
+    app.wsgi_app = settle_forwarding(app.wsgi_app, behind_proxy=behind_proxy)  # type: ignore[method-assign, assignment]
     return app
 
 
