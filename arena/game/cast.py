@@ -55,7 +55,8 @@ def outcome(game: Game, cast: Cast, seat: int, faulty: Container[int] = ()) -> O
     if seat == judge:
         left = any(side.partner in faulty for side in sides[seat].values())
     else:
-        left = verdict is None and seat not in game.stepped_out
+        # A judge whose verdict was erased counts as having waived it.
+        left = not (verdict or judge in game.waived or seat in game.stepped_out)
     if verdict is None:
         return Outcome(game.id, role, partners, None, None, None, left)
     about = subject(game, cast, judge)

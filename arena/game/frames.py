@@ -37,6 +37,7 @@ def frame(seen: View, seq: int, now: int) -> dict[str, Any]:
         "results": [_result(each) for each in seen.results],
         "exit": seen.exit,
         "completion": asdict(seen.completion) if seen.completion else None,
+        "withdrawn": seen.withdrawn,
     }
 
 

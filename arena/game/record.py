@@ -15,6 +15,7 @@ class Record:
     held: dict[str, int] = field(default_factory=dict)
     """The player's seat in each of those games that the host has not revealed."""
     answers: list[Answer] = field(default_factory=list)
+    erased: bool = False
 
     def attempts(self, form: FormId, game: str | None = None) -> int:
         return sum(each.form is form and each.game == game for each in self.answers)

@@ -30,6 +30,7 @@ class Situation:
     results: tuple[Outcome, ...] = ()
     exit: Exit | None = None
     completion: Completion | None = None
+    withdrawn: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,7 @@ class View:
     results: tuple[Outcome, ...] = ()
     exit: Exit | None = None
     completion: Completion | None = None
+    withdrawn: bool = False
 
 
 def view(situation: Situation, previous: View | None = None) -> View:
@@ -83,6 +85,7 @@ def view(situation: Situation, previous: View | None = None) -> View:
         results=situation.results,
         exit=situation.exit,
         completion=situation.completion,
+        withdrawn=situation.withdrawn,
     )
 
 

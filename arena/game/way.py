@@ -35,6 +35,7 @@ def situation_of(
         results=known if reveal else (),
         exit=standing.exit if phase is Phase.DONE else None,
         completion=_completion(study, standing.exit) if phase is Phase.DONE else None,
+        withdrawn=record.erased,
     )
 
 
@@ -83,7 +84,7 @@ def after_answer(standing: Standing, form: Form, answer: Answer) -> Standing:
 
 
 def _owes_survey(study: Study, standing: Standing, record: Record) -> bool:
-    if not (study.survey and record.outcomes) or record.passed(FormId.SURVEY):
+    if not (study.survey and record.outcomes) or record.passed(FormId.SURVEY) or record.erased:
         return False
     if standing.exit:
         return standing.exit is Exit.NO_PARTNER

@@ -26,7 +26,7 @@ class BotMind:
             for text, reply in zip(heard, self._past_replies, strict=False):
                 if text is None:
                     self._bot.opening()
-                else:
+                elif text and reply.text:  # Otherwise the turn was erased.
                     self._bot.replay(text, reply)
         return self._bot.opening() if heard[-1] is None else self._bot.reply(heard[-1])
 

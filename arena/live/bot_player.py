@@ -34,7 +34,7 @@ class BotPlayer:
     ) -> None:
         """`messages` are those of the game so far, if it began before a restart."""
         self._table, self._seat, self._bench = table, seat, bench
-        self._study = table.game.study
+        self._study, self._erasures = table.game.study, table.erasures
         side = table.game.format.sides[seat.seat]["A"]
         self._speaks_first = table.game.format.conversations[side.conversation][0] == seat.seat
         self._mind = BotMind(
@@ -48,7 +48,7 @@ class BotPlayer:
 
     def look(self, _before: Game) -> None:
         game, seat = self._table.game, self._seat.seat
-        if game.is_over_for(seat):
+        if game.is_over_for(seat) or self._erasures != self._table.erasures:
             return
         seen = view(at_table(game, seat), self._last_view)
         self._last_view = seen
@@ -112,7 +112,8 @@ class BotPlayer:
 
     def _send(self, say: Say, trace: changes.Trace) -> None:
         try:
-            if any(isinstance(each, Alerted) for each in self._table.submit(say, trace)):
+            events = self._table.submit(say, trace, self._erasures)
+            if any(isinstance(each, Alerted) for each in events):
                 self._fail(bots.BotError("the filters withheld its message"))
         except Refusal as refusal:
             if refusal.code == "paused":

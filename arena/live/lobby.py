@@ -71,7 +71,7 @@ def leave(room: Room, player: Player, reason: Exit = Exit.LEFT) -> None:
 
 def readmit(room: Room, player: Player) -> None:
     with player.lock:
-        if player.standing.exit not in (None, Exit.REMOVED, Exit.LEFT):
+        if player.record.erased or player.standing.exit not in (None, Exit.REMOVED, Exit.LEFT):
             raise Refusal("done", "This player has finished, so cannot be let back in.")
         _store(room, player, replace(player.standing, exit=None))
 

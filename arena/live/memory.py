@@ -20,13 +20,16 @@ class RoomMemory:
         self._code = code
         self._study = study
         self._services = services
-        self._deciding = threading.Lock()
+        self.deciding = threading.Lock()
 
     def restore(self) -> None:
         if self.in_use:
-            stored = self._services.lane.read(lambda db: lines.remembered(db, self._code))
-            self.lines = [self._for_bots(line) for line in stored]
+            self.take(self._services.lane.read(lambda db: lines.remembered(db, self._code)))
             self.hear(None)
+
+    def take(self, remembered: list[StoredLine]) -> None:
+        """An erased line keeps its place, with no text."""
+        self.lines = [self._for_bots(line) for line in remembered]
 
     def hear(self, game_id: str | None) -> None:
         """Takes in a closed game's lines, or all games', unless the host has to see them first."""
@@ -39,14 +42,14 @@ class RoomMemory:
         return self._services.lane.read(lambda db: lines.undecided(db, self._code, game_id))
 
     def decide(self, approved: Set[str], rejected: Set[str]) -> None:
-        with self._deciding:
+        with self.deciding:
             undecided = self.undecided()
             refused = [line for line in undecided if line.id in rejected]
             kept = [line for line in undecided if line.id in approved and line.id not in rejected]
             self._store(kept, refused)
 
     def _accept_all(self, game_id: str | None) -> None:
-        with self._deciding:
+        with self.deciding:
             self._store(self.undecided(game_id), [])
 
     def _store(self, kept: list[StoredLine], refused: list[StoredLine]) -> None:

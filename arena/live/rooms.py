@@ -10,10 +10,12 @@ from arena.game.labels import is_code, tidy_code
 from arena.live import roster, targets
 from arena.live.opening import open_room
 from arena.live.room import Mode, Room
+from arena.live.scrubber import Scrubber
 from arena.live.seating import set_table
 from arena.live.services import Services
 from arena.live.tenure import Tenure
 from arena.store import changes, ownership, queries
+from arena.store.erasure.room import delete_room
 from arena.store.errors import StaleOwner
 from arena.store.lane import Lane
 from arena.store.rooms import read_room
@@ -34,12 +36,14 @@ class Rooms:
     def __init__(self, lane: Lane, services: Services) -> None:
         self.services = services
         self._lane = lane
+        self._scrubber = Scrubber(lane, services.clock)
         self._owner = secrets.token_hex(8)
         self._held: dict[str, _Held] = {}
         self._lock = threading.RLock()
 
     def start(self) -> None:
         """For a server: the games that were left open go on."""
+        self._scrubber.run()
         for code in self._lane.read(queries.rooms_with_open_games):
             self.get(code)
         self.services.later(SWEEP_MS, self._sweep)
@@ -79,6 +83,14 @@ class Rooms:
         if held := self._held.get(code):
             held.tenure.end()
 
+    def delete(self, typed_code: str) -> None:
+        """With everything that was said and answered in it."""
+        with self._lock:
+            code = self.get(typed_code).code
+            self._lane.transact(lambda db: delete_room(db, code))
+            self.drop(code)
+        self._scrubber.run()
+
     def _load(self, code: str) -> None:
         lease = is_code(code) and self._lane.transact(
             lambda db: ownership.claim(db, code, self._owner)
@@ -88,8 +100,9 @@ class Rooms:
                 "unknown_room", "There is no room with that code. Check it with the host."
             )
         tenure = Tenure(self._lane, self.services.clock, lease, lambda: self._forget(tenure))
+        services = replace(self.services, lane=tenure, clock=tenure, scrub=self._scrubber.run)
         try:
-            room = _bring_back(code, replace(self.services, lane=tenure, clock=tenure))
+            room = _bring_back(code, services)
         except Exception:
             tenure.end()
             raise

@@ -37,7 +37,7 @@ def bring_in(room: Room, stored: StoredPlayer) -> Player:
         return room.players[row.id]
     feed, throttle = Feed(max(row.seq, room.first_seq)), Throttle(room.study.commands_per_second)
     player = Player(row.id, row.name, row.token_hash, feed, throttle, row.half)
-    player.record.answers = stored.answers
+    player.record.answers, player.record.erased = stored.answers, row.erased
     for each in stored.games:
         table = room.tables.get(each.row.id) or Table(
             each.restore(room.study), each.cast, each.faults, room.clock, room.services
@@ -48,7 +48,7 @@ def bring_in(room: Room, stored: StoredPlayer) -> Player:
         if each.row.id == row.game_id:
             player.sit_at(table)
     room.players[row.id] = room.by_token_hash[row.token_hash] = player
-    reason = Exit(row.exit) if row.exit else None
+    reason = Exit(row.exit or Exit.LEFT) if row.exit or row.erased else None
     take_standing(room, player, Standing(row.game_id, row.waiting_since_ms, reason))
     return player
 

@@ -55,10 +55,16 @@ def set_table(room: Room, stored: StoredGame) -> None:
     table.watch(partial(_on_change, room, table, stored.row.interrupted))
     if not stored.row.interrupted:
         room.bots.listener.listen_to(table)
-    for seat in stored.seats:
-        if seat.player_id is None:
-            table.watch(BotPlayer(table, seat, room.bots, stored.messages).look)
+    seat_bots(room, table, stored)
     table.open()
+
+
+def seat_bots(room: Room, table: Table, stored: StoredGame) -> list[BotPlayer]:
+    seats = [seat for seat in stored.seats if seat.player_id is None]
+    seated = [BotPlayer(table, seat, room.bots, stored.messages) for seat in seats]
+    for bot in seated:
+        table.watch(bot.look)
+    return seated
 
 
 def _seat_row(room: Room, game_id: str, seat: int, occupant: Occupant, now: int) -> SeatRow:

@@ -46,6 +46,8 @@ class Services:
     """Never seeded, since two simulations with one seed may share a database."""
     keeps_time: bool = True
     """Whether rooms store their clocks as they run. A simulation is never resumed."""
+    scrub: Callable[[], None] = lambda: None
+    """Clears the database's files of what has been erased."""
 
     def later(self, delay_ms: int, action: Callable[[], object]) -> Cancel:
         """Runs an action in the background, and again until what it stores is stored."""

@@ -1,8 +1,8 @@
 """One game in play: decide, store, evolve, tell."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from arena.game.cast import Cast
@@ -36,6 +36,8 @@ class Table:
         self.clock = clock
         self.services = services
         self.is_away: Callable[[int], bool] = lambda _seat: False
+        self.erasures = 0
+        """A bot that sat down before the latest one may know words that are gone."""
         self._watchers: list[Callable[[Game], None]] = []
         self._turn = threading.Lock()
         self._cancel_tick: Cancel = lambda: None
@@ -48,9 +50,13 @@ class Table:
         self._set_timer()
         self._tell(self.game)
 
-    def submit(self, command: Command, trace: changes.Trace | None = None) -> Sequence[Event]:
+    def submit(
+        self, command: Command, trace: changes.Trace | None = None, erasures: int | None = None
+    ) -> Sequence[Event]:
         """Returns once the command is stored. `trace` is a bot's reasons for its message."""
         with self._turn:
+            if erasures not in (None, self.erasures):
+                return []
             step = self._decide(command, trace)
             if step.events:
                 self.services.lane.commit(step.writes)
@@ -58,11 +64,18 @@ class Table:
             return step.events
 
     @staticmethod
-    def submit_to_all(tables: Sequence["Table"], command: Command) -> None:
-        """In one transaction. The caller holds the room's matching lock."""
+    @contextmanager
+    def holding(tables: Sequence["Table"]) -> Iterator[None]:
+        """No command runs meanwhile. The caller holds the room's matching lock."""
         with ExitStack() as locks:
             for table in tables:
                 locks.enter_context(table._turn)
+            yield
+
+    @staticmethod
+    def submit_to_all(tables: Sequence["Table"], command: Command) -> None:
+        """In one transaction. The caller holds the room's matching lock."""
+        with Table.holding(tables):
             steps = [table._decide(command) for table in tables]
             if writes := [write for step in steps for write in step.writes]:
                 tables[0].services.lane.commit(writes)

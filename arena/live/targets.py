@@ -5,24 +5,23 @@ from collections import Counter
 from arena.game.cast import Cast, subject
 from arena.game.state import Game
 from arena.live.room import Room
-from arena.store.games import games_of
+from arena.store.funnel import usable_verdicts
 
 
 def count_stored(room: Room) -> None:
     if room.study.targets:
-        for stored in room.services.lane.read(lambda db: list(games_of(db, room.code))):
-            game = stored.restore(room.study)
-            if game.closed and not stored.row.interrupted:
-                count_closed(room, game, stored.cast)
+        room.tally = room.services.lane.read(lambda db: usable_verdicts(db, room.code, room.study))
 
 
 def count_closed(room: Room, game: Game, cast: Cast) -> None:
-    """Only verdicts that the default exclusions keep."""
-    if room.study.targets:
+    """By the rules of `usable_verdicts`."""
+    people = (room.players.get(each.player or "") for each in cast)
+    if room.study.targets and not any(each and each.record.erased for each in people):
+        rated = game.waived if room.study.format == "disclosed" else ()
         room.tally.update(
             cast[subject(game, cast, seat)].name
             for seat in _judges(game, cast)
-            if (game.verdict_of(seat) or seat in game.waived) and game.heard_from_all(seat)
+            if (game.verdict_of(seat) or seat in rated) and game.heard_from_all(seat)
         )
 
 

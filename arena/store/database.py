@@ -38,6 +38,7 @@ def open_for_writing(path: Path, *, durable: bool = True) -> Connection:
             "journal_mode=WAL",
             f"synchronous={'FULL' if durable else 'NORMAL'}",
             "foreign_keys=ON",
+            "secure_delete=ON",
         )
         return sqlite_engine(path, *pragmas).connect()
 

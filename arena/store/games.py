@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Connection
 from sqlmodel import Session, col, select
 
-from arena.game.cast import Cast, Occupant
+from arena.game.cast import Cast, Occupant, Outcome, outcome
 from arena.game.events import (
     ChatEnded,
     Closed,
@@ -49,6 +49,9 @@ class StoredGame:
         row = self.row
         times = [each.at_ms for each in self.messages] + [each.at_ms for each in self.verdicts]
         return max(row.started_ms, row.chat_ended_ms or 0, row.closed_ms or 0, *times)
+
+    def outcome(self, study: Study, seat: int) -> Outcome:
+        return outcome(self.restore(study), self.cast, seat, self.faults)
 
     def restore(self, study: Study) -> Game:
         row = self.row

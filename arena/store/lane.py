@@ -62,14 +62,20 @@ class Lane:
 
         return self._run(fenced, writes=True)
 
+    def alone(self, work: Callable[[Connection], T]) -> T:
+        """For work that begins its own transactions, or must be outside any."""
+        return self._run(work, writes=None)
+
     def close(self) -> None:
         """Waits for the writes that are already queued."""
         with self._turn:
             self._offload(self._connection.close)
 
-    def _run(self, work: Callable[[Connection], T], *, writes: bool) -> T:
+    def _run(self, work: Callable[[Connection], T], *, writes: bool | None) -> T:
         def run() -> T | SQLAlchemyError | StoreError:
             try:
+                if writes is None:
+                    return work(self._connection)
                 with transaction(self._connection, writes=writes):
                     return work(self._connection)
             except (SQLAlchemyError, StoreError) as error:

@@ -32,7 +32,7 @@ def remembered(connection: Connection, room: str) -> list[StoredLine]:
 
 
 def undecided(connection: Connection, room: str, game_id: str | None = None) -> list[StoredLine]:
-    query = _lines(room).where(col(LineRow.game_id).is_(None))
+    query = _lines(room).where(col(LineRow.game_id).is_(None), ~col(MessageRow.erased))
     if game_id is not None:
         query = query.where(col(GameRow.id) == game_id)
     query = query.order_by(col(GameRow.closed_ms), col(GameRow.id), col(MessageRow.n))

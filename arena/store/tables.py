@@ -67,6 +67,8 @@ class PlayerRow(SQLModel, table=True):
     half: str | None = None
     has_waited: bool = False
     erased: bool = False
+    erased_successes: int = 0
+    """Those whose verdict was erased, so that a withdrawal costs nobody their bonus."""
     seq: int = Field(default=0, sa_type=BigInteger)
     """The number of the last frame, as of when the player was last dropped from memory."""
     game_id: str | None = Field(default=None, foreign_key="game.id", index=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from arena.game.commands import Judge, Report, Say
-from arena.live import lobby, play
+from arena.live import lobby, play, withdrawal
 from arena.live.player import Player
 from arena.live.room import Room
 from arena.web import payloads
@@ -41,4 +41,5 @@ EVENTS: dict[str, tuple[type[payloads.Payload], Callable[[Room, Player, Any], No
     "report": (payloads.ReportPayload, _report),
     "signal": (payloads.SignalPayload, _signal),
     "leave": (payloads.Empty, lambda room, player, _: lobby.leave(room, player)),
+    "withdraw": (payloads.Empty, lambda room, player, _: withdrawal.withdraw(room, player)),
 }

@@ -5,7 +5,7 @@ from itertools import count
 from random import Random
 
 from arena.game.commands import Judge, Report, Say
-from arena.live import admission, lobby, matchmaking, play
+from arena.live import admission, lobby, matchmaking, play, withdrawal
 from arena.live.permissions import Permissions
 from arena.live.rooms import Rooms
 from arena.live.services import Services
@@ -114,6 +114,9 @@ class Person(Screen):
 
     def leave(self):
         return self._do(lobby.leave)
+
+    def withdraw(self):
+        return self._do(withdrawal.withdraw)
 
     def say(self, text, id=None, game=None, to="A"):
         command_id = id or f"c{next(_command_ids)}"

@@ -72,6 +72,7 @@ def upgrade() -> None:
         sa.Column("half", sa.String),
         _required("has_waited", sa.Boolean),
         _required("erased", sa.Boolean),
+        _required("erased_successes", sa.Integer),
         _required("seq", sa.BigInteger),
         sa.Column("game_id", sa.String, sa.ForeignKey("game.id")),
         sa.Column("waiting_since_ms", sa.BigInteger),
