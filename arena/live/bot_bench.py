@@ -8,6 +8,8 @@ from arena.live.memory import RoomMemory
 from arena.live.permissions import RoomAccess
 from arena.live.services import Services
 from arena.live.witnesses import make_bot, try_bots
+from arena.live.workshop_bot import WorkshopBot
+from arena.live.workshop_witnesses import EnteredScripts
 from arena.store import changes
 from arena.store.rooms import StoredRoom
 from arena.store.tables import SeatRow, SpendingRow
@@ -33,6 +35,7 @@ class BotBench:
         code = stored.row.code
         self.memory = RoomMemory(code, study, services)
         self.listener = Listener(stored, study)
+        self.scripts = EnteredScripts(study, stored.scripts)
         self._study = study
         self._services = services
         self._access = RoomAccess(services.permissions, stored.files)
@@ -52,18 +55,24 @@ class BotBench:
 
     def seat_row(self, game_id: str, seat: int, name: str) -> SeatRow:
         """All that is needed to make the same bot again. Only valid without a `problem`."""
-        sample = self._samples[name]
+        fingerprint: str | None
+        if name in self.scripts:
+            version, fingerprint = WorkshopBot.version, self.scripts.fingerprint(name)
+        else:
+            version, fingerprint = self._samples[name].version, self._samples[name].fingerprint
         return SeatRow(
             game_id=game_id,
             seat=seat,
             name=name,
             bot_seed=self._services.rng.getrandbits(62),
-            bot_version=str(sample.version),
-            bot_hash=sample.fingerprint,
+            bot_version=str(version),
+            bot_hash=fingerprint,
             lines_known=len(self.memory.lines),
         )
 
     def make(self, seat: SeatRow, partner: str | None) -> bots.Bot:
+        if seat.name in self.scripts:
+            return WorkshopBot(self.scripts.text(seat.name), self._study, seat.bot_seed)
         context = bots.Context(
             seed=seat.bot_seed,
             partner=partner,

@@ -30,12 +30,11 @@ class Room:
     def __init__(self, stored: StoredRoom, services: Services) -> None:
         row = stored.row
         self.code, self.mode, self.study_hash = row.code, Mode(row.mode), row.study_hash
-        self.study = Study.model_validate(row.settings)
         self.services = services
         self.clock = RoomClock(
             services, row.code, stored.latest_ms, self._has_deadlines, paused=row.paused
         )
-        self.bots = BotBench(stored, self.study, services)
+        self.bots = BotBench(stored, Study.model_validate(row.settings), services)
         self.first_seq = row.restarts * SEQ_PER_RESTART
         self.locked, self.slide = row.locked, row.slide
         self.answers_held = stored.answers_held
@@ -58,6 +57,11 @@ class Room:
         self.matching_lock = threading.Lock()
         self.identity_locks = [threading.Lock() for _ in range(64)]
         """An external id always gets the same one, and different ids can still share a commit."""
+
+    @property
+    def study(self) -> Study:
+        """As it is stored, but for the workshop's scripts that have joined its witnesses."""
+        return self.bots.scripts.study
 
     @property
     def targets_met(self) -> bool:

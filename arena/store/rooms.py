@@ -6,16 +6,19 @@ from sqlalchemy import Connection, func
 from sqlmodel import Session, col, select
 
 from arena.game.names import PLAIN_NAMES
+from arena.store import scripts
 from arena.store.games import StoredGame, games_of
 from arena.store.pace import latest_games
 from arena.store.players import StoredPlayer, held_seats, whole_players
-from arena.store.tables import GameRow, PlayerRow, RoomFileRow, RoomRow, SpendingRow
+from arena.store.tables import GameRow, PlayerRow, RoomFileRow, RoomRow, ScriptRow, SpendingRow
 
 
 @dataclass(frozen=True)
 class StoredRoom:
     row: RoomRow
     files: dict[str, bytes]
+    scripts: list[ScriptRow]
+    """Those from the workshop that have a name as a witness."""
     tokens_spent: dict[str, int]
     joined: int
     first_names: set[str]
@@ -49,6 +52,7 @@ def read_room(connection: Connection, code: str) -> StoredRoom:
         return StoredRoom(
             row=row,
             files={each.name: each.content for each in files},
+            scripts=scripts.named(connection, code),
             tokens_spent=dict(session.exec(spending).all()),
             joined=session.exec(select(func.count()).where(here)).one(),
             first_names=set(session.exec(names.limit(2 * PLAIN_NAMES))),

@@ -6,13 +6,22 @@ from pathlib import Path
 from flask import Flask, Response
 from flask_socketio import SocketIO
 
-from arena.web import control_api, errors, host_api, pages, player_api, study_api
+from arena.web import (
+    control_api,
+    errors,
+    explain_api,
+    host_api,
+    pages,
+    player_api,
+    study_api,
+    workshop_api,
+)
 from arena.web.proxy import settle_forwarding
 from arena.web.site import Site
 from arena.web.sockets import SocketHandlers
 from arena.web.translation import Translations
 
-API = (player_api, host_api, control_api, study_api)
+API = (player_api, host_api, control_api, study_api, explain_api, workshop_api)
 MAX_BODY_BYTES = 1_000_000
 
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
