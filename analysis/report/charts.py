@@ -71,7 +71,7 @@ def confidence(results: Format, letter: Letter) -> Figure:
 
 
 def calibration(results: Format, letter: Letter) -> Figure:
-    figure, axes = canvas(3.1)
+    figure, axes = canvas(2.8)
     ideal = axes.plot([0, 100], [0.5, 1], "--", color=INK, lw=0.9, label="Perfect calibration")
     look: dict[str, Any] = {"color": BLUE, "marker": "o", "label": "Accuracy, with Wilson 95%"}
     for each in results["calibration"]["bins"]:

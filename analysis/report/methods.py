@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from analysis.summary import Format
 
 MOST_STUDIES = 3
+UNTITLED = ("", "Turing Arena")
 _GAMES = {
     "two-party": "In two-party games, an interrogator chatted with one witness and judged whether "
     "it was a person or a machine.",
@@ -36,7 +37,7 @@ def methods(format: str, results: "Format", studies: Sequence[tuple[StudyUsed, S
     for used, settings in studies[:MOST_STUDIES]:
         version = f" (hash {used['study_hash'][:12]})" if used["study_hash"] else ""
         rooms = count(len(used["rooms"]), "room")
-        title = "" if used["title"] in ("", "Turing Arena") else f" “{used['title']}”"
+        title = "" if used["title"] in UNTITLED else f" “{used['title']}”"
         sentences.append(f"The study{title}{version} ran on Turing Arena, in {rooms}.")
         sentences += procedure(format, settings)
     if len(studies) > MOST_STUDIES:

@@ -6,6 +6,8 @@ from analysis.audit.results import FormatAudit
 from analysis.report.blocks import Block, Finding, Note, table
 from analysis.report.wording import decimal, p_value, span
 
+_LABELS = {"leak": "leak", "no_leak_found": "none found", "too_few_games": "untested"}
+
 
 def blinding(audit: FormatAudit) -> Iterator[Block]:
     channels = audit["channels"]
@@ -25,6 +27,6 @@ def blinding(audit: FormatAudit) -> Iterator[Block]:
     )
     yield table(["Channel", "People", "Machines", "AUC", "95% interval", "Holm p"], rows)
     for each in channels.values():
-        yield Finding(each["finding"].replace("_", " "), each["sentence"])
+        yield Finding(_LABELS[each["finding"]], each["sentence"])
     auc = "AUC: how often a channel alone picks the machine out of a pair; 0.50 is blind."
     yield Note(" ".join([auc, *audit["notes"]]))

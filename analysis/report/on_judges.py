@@ -42,7 +42,7 @@ def overall(results: Format) -> Iterator[Block]:
     cells = (
         [label, f"{k}/{n}", percent(rate), span(wilson)] for label, k, n, rate, wilson in rows if n
     )
-    yield table(["", "Count", "Share", "Wilson 95%"], cells)
+    yield table(["Outcome", "Count", "Share", "Wilson 95%"], cells)
     if found["clustered"]:
         yield Note(f"Allowing for repeated judges, accuracy is {span(found['clustered'])}%.")
     if not people["n"]:

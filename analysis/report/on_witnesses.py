@@ -88,7 +88,9 @@ def baselines(results: Format) -> Iterator[Block]:
 
 
 def first_games(results: Format) -> Iterator[Block]:
-    yield from _subset(results, "first_games", "Only each judge's first verdict, before practice.")
+    yield from _subset(
+        results, "first_games", "Only each judge's first verdict, before any learning."
+    )
 
 
 def without_faults(results: Format) -> Iterator[Block]:
@@ -104,7 +106,7 @@ def published(results: Format) -> Iterator[Block]:
         return
     yield Chart("published")
     for source, found in sources.items():
-        yield f"{source} (arXiv:{PAPERS[source][0]}): {', '.join(found)}."
+        yield Note(f"{source} (arXiv:{PAPERS[source][0]}): {', '.join(found)}.")
     yield Note("Their judges, bots and time limits differ from this study's, so compare with care.")
 
 

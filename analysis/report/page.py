@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from analysis.report.blocks import Section
 from analysis.report.figures import render
+from analysis.report.methods import UNTITLED
 from analysis.report.on_blinding import blinding
 from analysis.report.outline import heading, outline
 from analysis.report.wording import count, listed, percent, visible
@@ -31,6 +32,7 @@ class _Part(NamedTuple):
     results: Format
     headline: list[tuple[str, str]]
     sections: list[Section]
+    leaks: str
 
 
 def page(summary: Summary) -> str:
@@ -44,7 +46,7 @@ def page(summary: Summary) -> str:
     environment.filters |= {"visible": visible, "kind": lambda block: type(block).__name__}
     formats = summary["formats"].values()
     studies = [study for results in formats for study in results["studies"]]
-    titles = {study["title"] for study in studies} - {""}
+    titles = {study["title"] for study in studies} - set(UNTITLED)
     return environment.get_template("page.html").render(
         title=titles.pop() if len(titles) == 1 else "Turing test results",
         rooms=_rooms(sorted(room for study in studies for room in study["rooms"])),
@@ -57,11 +59,14 @@ def page(summary: Summary) -> str:
 
 def _part(summary: Summary, format: str) -> _Part:
     results = summary["formats"][format]
-    sections = outline(results)
+    sections, leaks = outline(results), []
     if "audit" in summary and (audit := summary["audit"]["formats"].get(format)):
         sections.append(Section("Could anything but the words tell?", list(blinding(audit))))
+        leaks = [name for name, each in audit["channels"].items() if each["finding"] == "leak"]
     sections.append(Section("Methods", [results["methods"]]))
-    return _Part(heading(format, results), results, list(_headline(results)), sections)
+    return _Part(
+        heading(format, results), results, list(_headline(results)), sections, listed(leaks)
+    )
 
 
 def _headline(results: Format) -> Iterator[tuple[str, str]]:

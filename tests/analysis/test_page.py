@@ -108,6 +108,14 @@ def test_simulated_games_are_marked_even_in_a_figure():
     assert "Simulated" in words(found.figures[0])
 
 
+def test_a_leak_is_announced_before_the_rates():
+    leak = {"n_human": 50, "n_machine": 50, "auc": 0.9, "interval": [0.8, 0.95], "p_holm": 0.001}
+    channels = {"replies": leak | {"finding": "leak", "sentence": "Replies give it away."}}
+    audit = {"formats": {"mutual": {"channels": channels, "notes": []}}}
+    html = Page(summarize(rows("echo", "-", format="mutual")) | {"audit": audit}).html
+    assert html.index("a leak in replies") < html.index("<h3>") < html.index("Replies give it away")
+
+
 def test_the_disclosed_format_has_ratings_and_no_rates():
     found = Page(summarize(**disclosed((5, 3), (6, 2))))
     assert "-3.00" in found.texts
