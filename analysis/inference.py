@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import stats
-from scipy.special import expit, logit
+from scipy.special import expit, logit, ndtri
 from statsmodels.discrete.discrete_model import Logit
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import (
@@ -53,8 +53,8 @@ class LogOdds(NamedTuple):
 
     def interval(self, alpha: float = ALPHA) -> list[float]:
         """As rates."""
-        bounds = stats.norm.interval(1 - alpha, self.estimate, self.error)
-        return [float(bound) for bound in expit(bounds)]
+        reach = ndtri(1 - alpha / 2) * self.error
+        return [float(expit(self.estimate - reach)), float(expit(self.estimate + reach))]
 
     def p_above(self, rate: float) -> float:
         """One-sided: small when the true rate is above `rate`."""

@@ -8,10 +8,9 @@ from xml.etree import ElementTree
 import pytest
 
 from analysis import summarize
-from analysis.report.figures import render
 from analysis.report.lettering import Lettering
 from analysis.report.page import page
-from tests.support.results import disclosed, room, rows, study, two_party
+from tests.support.results import disclosed, room, rows, study
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -73,12 +72,6 @@ def test_names_stay_text_in_the_page_and_its_figures(full):
     assert shown <= set(full.texts)
     assert shown <= words(full.figures[0])
     assert NAMES[1] in words(full.figures[-1])
-
-
-@pytest.mark.parametrize(("kind", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])
-def test_awkward_names_can_be_drawn(kind, start):
-    results = two_party([row for name in NAMES for row in rows(name, "hm")])
-    assert render(results, "rates", kind).startswith(start)
 
 
 def test_a_letter_without_a_font_is_spelled_out():

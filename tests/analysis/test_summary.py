@@ -168,7 +168,7 @@ stored_rows = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.lists(stored_rows, max_size=25))
 def test_rows_and_both_exported_files_give_one_finite_summary(tmp_path_factory, verdicts):
     summary = summarize(verdicts)

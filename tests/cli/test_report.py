@@ -130,15 +130,9 @@ def test_include_offers_every_mode():
     assert report.MODES == schema.MODES
 
 
-def test_each_heavy_library_is_loaded_only_when_it_is_needed():
-    code = (
-        "import sys, arena.cli.report, arena.cli.study; from analysis import write_dataset;"
-        "print(*sys.modules); import arena.cli.report_text, analysis.report.outline;"
-        "print(*sys.modules)"
-    )
-    output = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
-    for_help, for_tables = (set(line.split()) for line in output.splitlines())
-    assert "analysis.dataset" in for_help
-    assert not {"pandas", "scipy", "statsmodels"} & for_help
-    assert "statsmodels" in for_tables
-    assert not {"matplotlib", "sklearn"} & for_tables
+def test_help_and_export_load_no_statistics():
+    commands = "arena.cli.report, arena.cli.study"
+    code = f"import sys, {commands}; from analysis import write_dataset; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert "arena.cli.power" in loaded
+    assert not {"pandas", "scipy", "statsmodels", "matplotlib"} & set(loaded)

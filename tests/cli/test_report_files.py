@@ -6,13 +6,16 @@ from click.testing import CliRunner
 
 from arena.cli import arena
 
-TALLY = "witness,verdict,format\necho,bot,mutual\nhuman,human,mutual\n"
+pytestmark = pytest.mark.filterwarnings("error")
+
+# Names that matplotlib would take for mathematics, or lack the letters for.
+TALLY = "witness,verdict,format\n$\\frac{$,bot,mutual\n机器人 🤖,human,mutual\n"
 
 
 @pytest.fixture(autouse=True)
 def tally(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("tally.csv").write_text(TALLY)
+    Path("tally.csv").write_text(TALLY, "utf-8")
 
 
 def report(*options):
@@ -48,4 +51,4 @@ def test_a_slip_in_the_output_costs_no_data(options, message):
     result = report(*options)
     assert result.exit_code != 0
     assert message in result.stderr
-    assert Path("tally.csv").read_text() == TALLY
+    assert Path("tally.csv").read_text("utf-8") == TALLY
