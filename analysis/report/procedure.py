@@ -36,7 +36,7 @@ RULES = {
     "interrupted": "the server was down during the game",
     "witness_silent": "the witness never spoke",
     "witness_fault": "the witness left or the bot failed",
-    "reported": "the game was reported",
+    "reported": "the game was reported or ended for safety",
     "pasted": "the judge pasted text",
     "hidden_tab": "the judge hid the game's tab",
     "reconnected": "the judge had to reconnect",
@@ -63,7 +63,8 @@ def procedure(format: str, study: Settings) -> Iterator[str]:
     yield from (sentence for key, sentence in SWITCHES.items() if study.get(key))
     if study.get("matching") == "queue" and (games := study.get("games_per_player")):
         yield f"Each player could play {count(games, 'game')}."
-    if judged and (rules := study.get("exclude")):
+    if judged and "exclude" in study:
+        rules = ["withdrawn", *study["exclude"]]  # the first applies in every study
         causes = listed((RULES.get(rule, rule) for rule in rules), "or")
         yield f"A verdict was excluded if {causes}."
 
