@@ -25,7 +25,8 @@ def from_records(numbered: Iterable[tuple[int, Record]], layout: Layout = VERDIC
         if keys not in shapes:
             shapes[keys] = {name: keys[index] for name, index in layout.positions(keys).items()}
         numbers.append(number)
-        rows.append({column: record[key] for column, key in shapes[keys].items()})
+        shape = shapes[keys]
+        rows.append(dict(zip(shape, map(record.__getitem__, shape.values()), strict=True)))
     if not rows:
         return pd.DataFrame(columns=list(layout.example))
     layout.require(list(dict.fromkeys(key for keys in shapes for key in keys)))

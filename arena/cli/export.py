@@ -42,7 +42,10 @@ def command(folder: Path, db: str, room: str | None, release: bool, withhold: Pa
     logger.addHandler(notes)
     try:
         phrases = read_phrases(withhold, folder) if withhold else []
-        with stored_tables(db, room) as tables, table_progress(tables.sizes()) as progress:
+        with (
+            stored_tables(db, room, streams=True) as tables,
+            table_progress(tables.sizes()) as progress,
+        ):
             counts = write_dataset(
                 folder,
                 tables,

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def stored_tables(db: str, room: str | None) -> Iterator["Dataset"]:
-    """The tables of one room or of all, from one snapshot."""
+def stored_tables(db: str, room: str | None, *, streams: bool = False) -> Iterator["Dataset"]:
+    """The tables of one room or of all, from one snapshot. `streams` saves memory, not time."""
     from arena.game.labels import tidy_code
     from arena.store import queries
     from arena.store.database import database_path, snapshot
@@ -26,6 +26,6 @@ def stored_tables(db: str, room: str | None) -> Iterator["Dataset"]:
             if room is not None and not chosen:
                 known = ", ".join(each.code for each in rooms[-20:]) or "none yet"
                 raise click.ClickException(f"There is no room {room} in {db}. Its rooms: {known}.")
-            yield dataset(connection, chosen)
+            yield dataset(connection, chosen, streams=streams)
     except StoreError as error:
         raise click.ClickException(str(error)) from error

@@ -1,6 +1,6 @@
 """The report's and the export's time and memory. Run: python -m tests.bench.datasets [GAMES...]
 
-The default sizes take about ten minutes, and 5 GB of temporary files.
+The larger size takes many minutes, and several gigabytes of temporary files.
 """
 
 import os

@@ -78,7 +78,13 @@ def test_an_online_study(world, study, tmp_path, monkeypatch):
 def test_a_release_over_an_export(world, study, tmp_path):
     folder = tmp_path / "data"
     export(world, folder)
-    secrets = ["zebra", "recruit-", "C0DE99", study.code, *(x["name"] for x in world.table("players"))]
+    secrets = [
+        "zebra",
+        "recruit-",
+        "C0DE99",
+        study.code,
+        *(x["name"] for x in world.table("players")),
+    ]
     secrets += [row["game_id"] for row in world.table("games")]
     assert [each for each in secrets if each not in all_text(folder)] == []
     result = export(world, folder, "--release")

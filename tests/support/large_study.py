@@ -54,19 +54,31 @@ def _four_games(number, replies, rng):
         yield from _player(player, rng)
     for n, (judge, witness) in enumerate([(a, b), (b, a), (c, None), (c, None)], start=number):
         game, start = {"game_id": new_id("g", rng)}, 1000 * n
-        times = {"started_ms": start, "chat_ended_ms": start + 180_000, "closed_ms": start + 190_000}
-        yield GameRow, {"id": game["game_id"], "room": ROOM, "started_at": NOON, "ending": "time"} | times
+        times = {
+            "started_ms": start,
+            "chat_ended_ms": start + 180_000,
+            "closed_ms": start + 190_000,
+        }
+        yield (
+            GameRow,
+            {"id": game["game_id"], "room": ROOM, "started_at": NOON, "ending": "time"} | times,
+        )
         bot = rng.choice(["eliza", "echo"])
         for seat, player in enumerate([judge, witness]):
             name, waited_ms = "human" if player else bot, rng.randrange(9000)
-            yield SeatRow, game | {"seat": seat, "name": name, "player_id": player, "waited_ms": waited_ms}
+            yield (
+                SeatRow,
+                game | {"seat": seat, "name": name, "player_id": player, "waited_ms": waited_ms},
+            )
         at_ms = start
         for turn in range(MESSAGES_PER_GAME):
             text, trace, at_ms = rng.choice(MESSAGES), None, at_ms + rng.randrange(2000, 18_000)
             if turn % 2 and not witness:
                 reply = rng.choice(replies)
                 text = reply.text
-                trace = [{"kind": x.kind, "text": x.text, "data": dict(x.data)} for x in reply.trace]
+                trace = [
+                    {"kind": x.kind, "text": x.text, "data": dict(x.data)} for x in reply.trace
+                ]
             place = {"n": turn, "conversation": 0, "seat": turn % 2, "command_id": f"c{turn}"}
             said = {"text": text, "shown_text": text, "at_ms": at_ms, "typing_at_ms": at_ms}
             yield MessageRow, game | place | said | {"trace": trace}
@@ -76,7 +88,11 @@ def _four_games(number, replies, rng):
 
 
 def _player(player, rng):
-    who = {"name": "Brave Otter", "token_hash": player, "external_id": f"{rng.getrandbits(96):024x}"}
+    who = {
+        "name": "Brave Otter",
+        "token_hash": player,
+        "external_id": f"{rng.getrandbits(96):024x}",
+    }
     yield PlayerRow, {"id": player, "room": ROOM, "joined_at": NOON, "has_waited": True} | who
     consent = {"consent": "yes", "publish": "yes" if rng.random() < 0.9 else "no", "version": "1"}
     survey = {"age": rng.randrange(18, 80), "more": rng.choice(MESSAGES)}

@@ -20,7 +20,7 @@ _TABLES = {
 
 
 class Dataset(Mapping[str, Iterator[Row]]):
-    """Some rooms' tables by name. Each is read afresh, and only as it is consumed."""
+    """Some rooms' tables by name. Each can be read again, and is read as it is consumed."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = sources
@@ -48,5 +48,5 @@ class Dataset(Mapping[str, Iterator[Row]]):
         return {x: sum(rooms.size(source, x) for source in self._sources) for x in rooms.COUNTED}
 
 
-def dataset(connection: Connection, chosen: Sequence[RoomRow]) -> Dataset:
-    return Dataset([Source(connection, room) for room in chosen])
+def dataset(connection: Connection, chosen: Sequence[RoomRow], *, streams: bool = False) -> Dataset:
+    return Dataset([Source(connection, room, streams) for room in chosen])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from sqlalchemy import and_, bindparam, exists, select
@@ -51,6 +51,7 @@ _COLUMNS = {
     "erased": PLAYER.c.erased,
     "spoke": exists().where(MESSAGE.c.game_id == SEAT.c.game_id, MESSAGE.c.seat == SEAT.c.seat),
 }
+_STANDING = attrgetter("closed", "waived", "stepped_out", "fault", "choice")
 _SEATS = (
     select(*(_COLUMNS[name] for name in Seat._fields))
     .join_from(GAME, SEAT, SEAT.c.game_id == GAME.c.id)
@@ -79,9 +80,10 @@ class Play(NamedTuple):
     @property
     def ending(self) -> str | None:
         """A witness steps out unseen, so the stored ending is then the judge's."""
-        left = {seat.stepped_out for seat in self.seats}
-        reasons = (each.value for each in (Ending.SAFETY, Ending.REPORTED) if each.value in left)
-        return next(reasons, self.seats[0].ending)
+        left = [seat.stepped_out for seat in self.seats if seat.stepped_out]
+        if not left:
+            return self.seats[0].ending
+        return Ending.SAFETY.value if Ending.SAFETY in left else left[0]
 
     def partners(self, seat: int) -> list[Seat]:
         return [self.seats[partner] for partner in self.positions[seat].partners]
@@ -89,13 +91,19 @@ class Play(NamedTuple):
 
 def plays(source: Source) -> Iterator[Play]:
     """A room's games, oldest first."""
+    if source.streams:
+        return _read(source)
+    if source.plays is None:
+        source.plays = list(_read(source))
+    return iter(source.plays)
+
+
+def _read(source: Source) -> Iterator[Play]:
     known: dict[object, list[Position]] = {}
     for _, rows in groupby(source.stream(_SEATS), itemgetter(0)):
-        seats = [Seat._make(row) for row in rows]
+        seats = list(map(Seat._make, rows))
         # Games come in few shapes, so the rules are asked once for each.
-        shape = tuple(
-            (not x.player_id, x.closed, x.waived, x.stepped_out, x.fault, x.choice) for x in seats
-        )
+        shape = tuple([(not seat.player_id, _STANDING(seat)) for seat in seats])
         if shape not in known:
             known[shape] = _positions(source.study, seats)
         yield Play(seats, known[shape])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import Connection, Executable, Table
@@ -35,6 +36,9 @@ OLDEST_FIRST = (GAME.c.started_ms, GAME.c.round, GAME.c.id)
 class Source:
     connection: Connection
     room: tables.RoomRow
+    streams: bool = False
+    """Whether to read the games again for each table, to save memory and not time."""
+    plays: list[Any] | None = None
 
     @cached_property
     def study(self) -> Study:
@@ -52,6 +56,4 @@ class Source:
         """The query is built once, and takes the room's code as the parameter `room`."""
         options = {"yield_per": ROWS_AT_ONCE}
         found = self.connection.execute(query, {"room": self.room.code}, execution_options=options)
-        with found:
-            for rows in found.partitions():
-                yield from rows
+        return chain.from_iterable(found.partitions())
