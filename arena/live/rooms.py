@@ -20,6 +20,7 @@ from arena.store.errors import StaleOwner
 from arena.store.lane import Lane
 from arena.store.rooms import read_room
 from arena.study import presets
+from arena.study.model import Language
 
 SWEEP_MS = 2000
 SWEEPS_BEFORE_CLOSING = 30
@@ -72,11 +73,11 @@ class Rooms:
         """Returns the code. Whichever process is then asked for the room will run it."""
         return open_room(self.services, study_text, mode)
 
-    def practice(self) -> str:
-        """The one room in which anybody can play a bot, with no host."""
+    def practice(self, language: Language = "en") -> str:
+        """The one room for this language in which anybody can play a bot, with no host."""
         with self._lock:
-            codes = self._lane.read(lambda db: queries.room_codes(db, Mode.PRACTICE))
-            return codes[0] if codes else self.create(presets.practice(), Mode.PRACTICE)
+            code = self._lane.read(queries.practice_rooms).get(language)
+            return code or self.create(presets.practice(language), Mode.PRACTICE)
 
     def drop(self, code: str) -> None:
         """Forgets a room. Its players' pages reconnect, and so bring it back if it still exists."""

@@ -41,6 +41,13 @@ def study_text(connection: Connection, code: str) -> str:
     return connection.scalars(select(RoomRow.study_text).where(RoomRow.code == code)).one()
 
 
+def practice_rooms(connection: Connection) -> dict[str, str]:
+    """The oldest one's code for each language."""
+    query = select(RoomRow.code, RoomRow.settings).where(RoomRow.mode == "practice")
+    rows = connection.execute(query.order_by(col(RoomRow.created_at).desc()))
+    return {settings["language"]: code for code, settings in rows}
+
+
 def rooms_with_open_games(connection: Connection) -> list[str]:
     """But for simulated ones, whose players went with the process that made them."""
     query = select(GameRow.room).join(RoomRow).where(col(GameRow.closed_ms).is_(None))

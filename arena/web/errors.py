@@ -8,6 +8,7 @@ from arena.game.commands import Refusal
 from arena.live.services import log
 from arena.store.errors import StoreError
 from arena.study.reader import StudyError
+from arena.web.translation import browser_language
 
 routes = Blueprint("errors", __name__)
 
@@ -56,7 +57,8 @@ def answer_error(error: Exception) -> ResponseReturnValue:
         status = _STATUS.get(refusal.code, _CONFLICT)
     if request.path.startswith("/api/"):
         return {"error": refusal.code, "message": refusal.message}, status
-    problem = (
-        "There is no page at this address." if refusal.code == "not_found" else refusal.message
-    )
-    return render_template("home.html", problem=problem), status
+    return front_page(refusal), status
+
+
+def front_page(refusal: Refusal, code: str = "") -> str:
+    return render_template("home.html", refusal=refusal, code=code, language=browser_language())

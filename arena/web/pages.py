@@ -5,9 +5,11 @@ from flask.typing import ResponseReturnValue
 
 from arena.game.commands import Refusal
 from arena.game.labels import tidy_code
-from arena.game.text import REASON_CHARS
 from arena.web import host_key
+from arena.web.errors import front_page
+from arena.web.play_page import settings_of, texts_of
 from arena.web.site import site
+from arena.web.translation import browser_language
 
 routes = Blueprint("pages", __name__)
 
@@ -19,7 +21,7 @@ def health() -> ResponseReturnValue:
 
 @routes.get("/")
 def home() -> ResponseReturnValue:
-    return render_template("home.html")
+    return render_template("home.html", language=browser_language())
 
 
 @routes.get("/join")
@@ -28,29 +30,21 @@ def find_room() -> ResponseReturnValue:
     try:
         return redirect(url_for(".play", code=site().rooms.get(typed).code))
     except Refusal as refusal:
-        return render_template("home.html", problem=refusal.message, code=tidy_code(typed)), 404
+        return front_page(refusal, code=tidy_code(typed)), 404
 
 
 @routes.post("/practice")
 def practice() -> ResponseReturnValue:
-    return redirect(url_for(".play", code=site().rooms.practice()), 303)
+    return redirect(url_for(".play", code=site().rooms.practice(browser_language())), 303)
 
 
 @routes.get("/join/<code>")
 def play(code: str) -> ResponseReturnValue:
     room = site().rooms.get(code)
-    study = room.study
-    settings = {
-        "code": room.code,
-        "title": study.title,
-        "practice": room.mode == "practice",
-        "matching": study.matching,
-        "reveal": study.reveal,
-        "chatSeconds": study.chat_seconds,
-        "messageChars": study.message_chars,
-        "reasonChars": REASON_CHARS,
-    }
-    return render_template("play.html", settings=settings)
+    settings, texts = settings_of(room), texts_of(room.study)
+    return render_template(
+        "play.html", settings=settings, texts=texts, language=room.study.language
+    )
 
 
 @routes.route("/host", methods=["GET", "POST"])

@@ -11,6 +11,7 @@ from tests.support.pages import (
     message_box,
     say,
     see_heading,
+    see_text,
 )
 from tests.support.studies import ECHO, ELIZA, PEOPLE
 
@@ -22,10 +23,9 @@ CHAT = [
 ]
 
 
-@pytest.mark.parametrize("device", ["phone", "laptop"])
-def test_two_people_play_from_the_front_page_to_the_reveal(server, new_page, device):
+def test_two_people_play_from_the_front_page_to_the_reveal(server, new_page):
     code = server.open_room(PEOPLE, title="Year 9, Tuesday", reveal="host")
-    first = new_page(device)
+    first = new_page()
     first.goto(server.url)
     look(first, "home")
     first.get_by_label("Room code").fill(code.lower())
@@ -35,7 +35,7 @@ def test_two_people_play_from_the_front_page_to_the_reveal(server, new_page, dev
     button(first, "I’m ready").click()
     see_heading(first, "You’re ready")
     look(first, "waiting")
-    second = get_ready(new_page(device), server, code)
+    second = get_ready(new_page("laptop"), server, code)
 
     server.start_round(code)
     judge, witness = by_role([first, second])
@@ -50,7 +50,6 @@ def test_two_people_play_from_the_front_page_to_the_reveal(server, new_page, dev
     look(witness, "chat-witness")
 
     button(judge, "Decide").click()
-    look(judge, "verdict-empty")
     fill_verdict(judge, "Human", 85, "the dog")
     look(judge, "verdict")
     button(judge, "give verdict").click()
@@ -64,8 +63,8 @@ def test_two_people_play_from_the_front_page_to_the_reveal(server, new_page, dev
     look(judge, "reveal-person")
     look(witness, "reveal-witness")
 
-    witness.on("dialog", lambda dialog: dialog.accept())
     button(witness, "Leave").click()
+    button(witness, "Yes, leave").click()
     see_heading(witness, "You have left")
     look(witness, "done")
 
@@ -91,6 +90,19 @@ def test_a_game_with_a_bot_names_it_only_at_the_reveal(server, new_page, witness
     expect(page.locator(".about strong")).to_have_text(name)
     expect(page.get_by_text("You were wrong")).to_be_visible()
     look(page, "reveal-bot")
+
+    button(page, "Ready for the next round").click()
+    see_heading(page, "You’re ready")
+    page.reload()
+    button(page, name).click()
+    see_heading(page, "Why did it say that?")
+    see_text(page, "Pick a reply")
+    button(page, "Back").click()
+    button(page, "What is the ELIZA effect?").click()
+    see_text(page, "Weizenbaum published ELIZA in 1966")
+    look(page, "debrief")
+    server.start_round(code)
+    see_text(page, "Your turn")
 
 
 def test_someone_alone_can_practise_and_it_is_not_counted(own_server, new_page):

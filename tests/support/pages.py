@@ -26,6 +26,25 @@ def see_heading(page, name):
     expect(page.get_by_role("heading", name=name)).to_be_visible()
 
 
+def see_text(page, text):
+    expect(page.locator("#app").get_by_text(text)).to_be_visible()
+
+
+def pick(page, name):
+    page.get_by_role("radio", name=name).check()
+
+
+def set_hidden(page, *, hidden):
+    """A headless browser never hides a tab by itself."""
+    page.evaluate(
+        """(value) => {
+          Object.defineProperty(document, "hidden", { value, configurable: true });
+          document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )
+
+
 def message_box(page):
     return page.get_by_role("textbox", name="Message")
 
@@ -43,7 +62,7 @@ def get_ready(page, server, code):
 
 def by_role(pages):
     """The interrogator's page, and then the witness's."""
-    return sorted(pages, key=lambda page: page.locator(".briefing strong").inner_text())
+    return sorted(pages, key=lambda page: page.locator(".briefing strong").first.inner_text())
 
 
 def say(page, text):
@@ -54,7 +73,7 @@ def say(page, text):
 
 
 def fill_verdict(page, choice, confidence, reason):
-    page.get_by_role("radio", name=choice).check()
+    pick(page, choice)
     page.get_by_role("slider").fill(str(confidence))
     page.get_by_role("textbox", name="Your reason").fill(reason)
 
@@ -68,7 +87,7 @@ def look(page, name):
     if folder := os.environ.get("ARENA_SCREENSHOTS"):
         path = Path(folder) / f"{width}-{name}.png"
         page.screenshot(path=path, animations="disabled", full_page=True)
-    boxes = "body, .app, .page, .scroller, .bar, .sheet"
+    boxes = "body, .app, .page, .scroller, .bar, .sheet, .help, dialog"
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.locator(boxes).evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
     if not page.evaluate("'axe' in window"):

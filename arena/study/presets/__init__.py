@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+from arena.study.model import Language
 from arena.study.reader import StudyError
 
 NAMES = ("classroom", "quick", "jones-bergen-2024", "jones-bergen-2025", "eliza-effect")
@@ -13,9 +14,13 @@ def preset(name: str) -> str:
     return _text(name)
 
 
-def practice() -> str:
+def practice(language: Language = "en") -> str:
     """Not a preset, since its rules only make sense in the practice room."""
-    return _text("practice")
+    text = _text("practice")
+    if language != "en":
+        # The small talk is English. Without it, ELIZA takes the language's own script.
+        text = text.replace('script = "smalltalk"\n', "")
+    return f'language = "{language}"\n{text}'
 
 
 def _text(name: str) -> str:

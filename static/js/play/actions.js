@@ -1,57 +1,57 @@
+import { t } from "../shared/i18n.js";
 import { newId } from "./connection.js";
+import { deliver, request } from "./outbox.js";
 import { settings, state, update, updateDraft } from "./state.js";
 
-let send;
-
-export function useConnection(sender) {
-  send = sender;
-  if (state.draft.unsent) deliver(state.draft.unsent);
-}
+const inGame = (data) => ({ id: newId(), game: state.view.game, ...data });
 
 /** Counted as the server counts: an emoji such as 🙂 is one character. */
 export const length = (text) => [...text].length;
 
-export function canSay() {
-  const { text, unsent } = state.draft;
-  const fits = text.trim() !== "" && length(text) <= settings.messageChars;
-  return fits && !unsent && state.view.conversations[0].my_turn;
+export const typed = (label) => state.draft.texts[label] ?? "";
+
+export const type = (label, text) =>
+  updateDraft({ texts: { ...state.draft.texts, [label]: text }, tab: label });
+
+export function canSay({ label, my_turn: myTurn }) {
+  const fits = typed(label).trim() !== "" && length(typed(label)) <= settings.messageChars;
+  return fits && myTurn && !state.draft.unsent[label] && !state.view.paused;
 }
 
-export function say() {
-  if (!canSay()) return;
-  const { label, messages } = state.view.conversations[0];
-  const data = { id: newId(), game: state.view.game, conversation: label, text: state.draft.text };
-  updateDraft({ text: "" });
-  deliver({ event: "say", data, index: messages.length });
+export function say(conversation) {
+  if (!canSay(conversation)) return;
+  const { label, messages } = conversation;
+  const data = inGame({ conversation: label, text: typed(label) });
+  type(label, "");
+  deliver(label, { event: "say", data, index: messages.length });
 }
 
 export function giveVerdict() {
-  const { choice, confidence, reason } = state.draft;
-  if (choice === null) return update({ problem: "Choose human or machine." });
-  if (confidence === null) return update({ problem: "Move the slider to say how sure you are." });
-  const data = { id: newId(), game: state.view.game, choice, confidence, reason };
-  deliver({ event: "verdict", data });
+  const { choice, confidence, chips, reason } = state.draft;
+  const choose =
+    settings.format === "three-party" ? t("Choose A or B.") : t("Choose human or machine.");
+  if (choice === null) return update({ problem: choose });
+  if (confidence === null)
+    return update({ problem: t("Move the slider to say how sure you are.") });
+  deliver("verdict", { event: "verdict", data: inGame({ choice, confidence, chips, reason }) });
 }
 
-export const getReady = () => request("ready");
-
-export function leave() {
-  if (confirm("Leave this room for good?")) request("leave");
+export function getReady() {
+  const { half } = state.notes;
+  if (settings.acrossHalves && !half && state.view.phase === "idle") {
+    return update({ problem: t("Choose your half of the room first.") });
+  }
+  request("ready", half ? { half } : {});
 }
 
-/** The command is saved with its id, so that sending it again after a reload is harmless. */
-async function deliver(unsent) {
-  updateDraft({ unsent });
-  const answer = await send(unsent.event, unsent.data);
-  if (state.draft.unsent?.data.id !== unsent.data.id) return;
-  const refusedText = answer.ok ? "" : unsent.data.text;
-  updateDraft({ unsent: null, text: [refusedText, state.draft.text].filter(Boolean).join(" ") });
-  if (!answer.ok) update({ problem: answer.message });
+export async function confirmed(event, data) {
+  const taken = await request(event, data);
+  if (taken) update({ dialog: null });
+  return taken;
 }
 
-async function request(event) {
-  update({ busy: true, problem: "" });
-  const answer = await send(event, {});
-  // A second try at `ready` is refused if the first has already led into a game.
-  update({ busy: false, problem: answer.ok || answer.error === "in_game" ? "" : answer.message });
+export async function report(reason) {
+  const { game } = state.view;
+  const taken = await confirmed("report", inGame({ reason }));
+  if (taken && state.draft.game === game) updateDraft({ reported: true });
 }

@@ -1,16 +1,18 @@
 import { io } from "../../vendor/socket.io-client/socket.io.esm.min.js";
+import { onWaking } from "./waking.js";
 
 const ANSWER_MS = 8000;
 const RETRY_MS = 1000;
-const SLEEP_MS = 10000;
 const PASSING_ERRORS = ["not_stored", "too_fast", "server_error"];
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Keeps a socket open, and returns a function that sends a command until it is answered. */
+/** Keeps a socket open. `token` is a function, since a player can be given a new one. */
 export function connect({ code, token, onView, onStatus, onRefused }) {
-  const socket = io({ query: { room: code }, auth: { token }, reconnectionDelayMax: 2000 });
-  const reconnect = () => socket.disconnect().connect();
+  const auth = (give) => give({ token: token() });
+  const socket = io({ query: { room: code }, auth, reconnectionDelayMax: 2000 });
+  let resting = false;
+  const reconnect = () => resting || socket.disconnect().connect();
 
   socket.on("view", onView);
   socket.on("connect", () => onStatus(true));
@@ -21,18 +23,15 @@ export function connect({ code, token, onView, onStatus, onRefused }) {
   socket.on("connect_error", (error) => {
     if (socket.active) return;
     if (PASSING_ERRORS.includes(error.data?.error)) setTimeout(reconnect, RETRY_MS);
-    else onRefused(error.message);
+    else onRefused(error.data ?? error);
   });
 
   // A phone that has slept may hold a dead socket that still looks open.
-  let hiddenAt = Date.now();
-  document.addEventListener("visibilitychange", () => {
-    if (document.hidden) hiddenAt = Date.now();
-    else if (Date.now() - hiddenAt > SLEEP_MS) reconnect();
-  });
+  onWaking(reconnect);
   window.addEventListener("online", reconnect);
 
-  return async function send(event, data) {
+  /** Tries until there is an answer. */
+  async function send(event, data) {
     for (;;) {
       if (!socket.connected) await new Promise((resolve) => socket.once("connect", resolve));
       try {
@@ -43,7 +42,19 @@ export function connect({ code, token, onView, onStatus, onRefused }) {
       }
       await pause(RETRY_MS);
     }
-  };
+  }
+
+  function rest() {
+    resting = true;
+    socket.disconnect();
+  }
+
+  function reopen() {
+    resting = false;
+    reconnect();
+  }
+
+  return { send, rest, reopen };
 }
 
 /** A page on plain HTTP has no crypto.randomUUID. */

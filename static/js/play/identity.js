@@ -1,23 +1,64 @@
+/** Who this browser is in this room. */
+
 import { callApi } from "../shared/api.js";
+import { settings } from "./state.js";
 import { stored } from "./storage.js";
 
-// Local storage, so that two tabs of one browser are one player.
-const savedFor = (code) => stored("localStorage", `arena.player.${code}`);
+const { code, recruiter } = settings;
+const query = new URLSearchParams(location.search);
+const fromLink = (name) => query.get(name)?.trim() || undefined;
 
-export async function identify(code) {
-  const saved = savedFor(code);
-  const join = async () => {
-    if (saved.read()) return saved.read();
-    const joined = await callApi(`/${code}/players`, {});
-    // Another tab may have joined meanwhile: a page on plain HTTP has no locks.
-    const player = saved.read() ?? joined;
-    saved.write(player);
-    return player;
-  };
-  return navigator.locks ? navigator.locks.request("arena.join", join).catch(join) : join();
+const referral = recruiter && {
+  external_id: fromLink(recruiter.id) ?? "",
+  study_id: fromLink(recruiter.study),
+  session_id: fromLink(recruiter.session),
+};
+
+export const hasExternalId = Boolean(referral?.external_id);
+
+// Local storage, so that two tabs are one player. But where players have ids, a link without
+// one must not open whoever was here last: what the host's link brings stays in its tab.
+const saved = stored(
+  recruiter && !hasExternalId ? "sessionStorage" : "localStorage",
+  `arena.player.${code}${hasExternalId ? `.${referral.external_id}` : ""}`,
+);
+
+const tokenInAddress = () => new URLSearchParams(location.hash.slice(1)).get("token");
+
+// Opening the host's link in a tab that already shows the room loads nothing by itself.
+window.addEventListener("hashchange", () => tokenInAddress() && location.reload());
+
+function remember(player) {
+  saved.write({ ...player, seenAt: Date.now() });
+  return saved.read() ?? player;
 }
 
-export function joinAfresh(code) {
-  savedFor(code).write(null);
+export function markSeen({ token }) {
+  const known = saved.read();
+  if (known?.token === token) remember(known);
+}
+
+export async function join() {
+  const before = saved.read()?.token;
+  const joined = await callApi(`/${code}/players`, { ...referral, token: before });
+  // Another tab may have joined meanwhile: a page on plain HTTP has no locks.
+  return (!recruiter && saved.read()) || remember(joined);
+}
+
+export async function identify() {
+  const token = tokenInAddress();
+  if (token) {
+    history.replaceState(null, "", location.pathname + location.search);
+    return remember({ token });
+  }
+  const find = async () => saved.read() ?? join();
+  if (!navigator.locks) return find();
+  // The lock is refused where storage is.
+  const unlocked = (error) => (error instanceof DOMException ? find() : Promise.reject(error));
+  return navigator.locks.request("arena.join", find).catch(unlocked);
+}
+
+export function joinAfresh() {
+  saved.write(null);
   location.reload();
 }

@@ -2,6 +2,9 @@
 
 import { root, state } from "./state.js";
 
+/** Room for two conversations side by side. */
+export const wideScreen = matchMedia("(min-width: 48rem)");
+
 const previous = {};
 
 function changed(name, value) {
@@ -10,22 +13,42 @@ function changed(name, value) {
   return differs;
 }
 
-export function settleAfterRender() {
-  const { view, draft } = state;
-  const box = root.querySelector(".composer textarea");
-  const newScreen = changed("screen", `${view?.game} ${view?.phase} ${draft.deciding}`);
-  if (newScreen) {
-    // On a touch screen, focus in the box would raise the keyboard over the briefing.
-    const target = box && matchMedia("(pointer: fine)").matches ? box : root.querySelector("h1");
-    target?.focus({ preventScroll: true });
-  }
-  if (changed("text", box && draft.text) && box) {
+export const isOutOfSight = (label) => !wideScreen.matches && label !== state.draft.tab;
+
+function focusTarget() {
+  // On a touch screen, focus in the box would raise the keyboard over the briefing.
+  const box = matchMedia("(pointer: fine)").matches && ".pane:not([hidden]) .composer textarea";
+  const candidates = [box, ".sheet [tabindex='-1']", "h1"].filter(Boolean);
+  return candidates.map((selector) => root.querySelector(selector)).find(Boolean);
+}
+
+function settlePane(pane, { label, messages }) {
+  const { texts, unsent } = state.draft;
+  const box = pane.querySelector(".composer textarea");
+  if (changed(`text ${label}`, box && `${pane.hidden} ${texts[label]}`) && box) {
     box.style.height = "auto";
     box.style.height = `${box.scrollHeight + box.offsetHeight - box.clientHeight}px`;
   }
-  if (changed("bubbles", `${view?.conversations[0]?.messages.length} ${draft.unsent?.data.id}`)) {
-    root.querySelector(".scroller")?.scrollTo({ top: 0 });
+  if (changed(`bubbles ${label}`, `${messages.length} ${unsent[label]?.data.id}`)) {
+    pane.querySelector(".scroller").scrollTo({ top: 0 });
   }
+}
+
+export function settleAfterRender() {
+  const { view, draft, notes, aside, fatal, returning } = state;
+  const place = [view?.game, view?.phase, view?.form?.id, view?.form?.attempts_left];
+  const within = [Boolean(view?.reveal), view?.withdrawn, draft.deciding, notes.instructed];
+  if (changed("screen", JSON.stringify([place, within, aside, fatal, returning]))) {
+    root.querySelector(".page")?.scrollTo({ top: 0 });
+    focusTarget()?.focus({ preventScroll: true });
+  }
+  if (changed("help", notes.help)) (root.querySelector(".help") ?? focusTarget())?.focus();
+  root.querySelectorAll(".pane").forEach((pane, index) => {
+    settlePane(pane, view.conversations[index]);
+  });
+  const dialog = root.querySelector("dialog");
+  if (state.dialog && !dialog.open) dialog.showModal();
+  if (!state.dialog && dialog.open) dialog.close();
 }
 
 /** iOS lays its keyboard over the page, so the page shrinks itself to what is still visible. */

@@ -1,49 +1,62 @@
+import { t } from "../shared/i18n.js";
 import { html, nothing, render } from "../shared/lit.js";
-import { useConnection } from "./actions.js";
-import { connect } from "./connection.js";
-import { identify } from "./identity.js";
-import { followKeyboard, settleAfterRender } from "./layout.js";
-import { held, reveal } from "./screens/after-game.js";
+import { tellOfNews, watchAttention } from "./attention.js";
+import { followKeyboard, settleAfterRender, wideScreen } from "./layout.js";
+import { aside } from "./screens/asides.js";
+import { dialog } from "./screens/dialogs.js";
+import { done } from "./screens/done.js";
+import { joining, returning, shutOut } from "./screens/door.js";
+import { consent, survey } from "./screens/forms.js";
 import { game } from "./screens/game.js";
-import { done, idle, joining, shutOut, waiting } from "./screens/lobby.js";
-import { onChange, receiveView, root, settings, state, update } from "./state.js";
+import { held } from "./screens/held.js";
+import { reveal } from "./screens/reveal.js";
+import { waiting } from "./screens/waiting.js";
+import { idle } from "./screens/welcome.js";
+import { startSession } from "./session.js";
+import { watchSignals } from "./signals.js";
+import { onChange, root, settings, state } from "./state.js";
 
-const SCREENS = { idle, waiting, chat: game, verdict: game, held, reveal, done };
+const SCREENS = { consent, idle, waiting, chat: game, verdict: game, held, reveal, survey, done };
 const TICK_MS = 200;
 
+const MODES = {
+  practice: t("Practice game · not counted in the results"),
+  pilot: t("Pilot · a trial run of the study"),
+  simulated: t("Rehearsal · other players are simulated"),
+};
+
 function screen() {
-  if (state.fatal) return shutOut();
-  return state.view ? SCREENS[state.view.phase](state.view) : joining();
+  if (state.fatal) return shutOut(state.fatal);
+  if (state.returning) return returning();
+  if (!state.view) return joining();
+  return state.aside ? aside(state.aside) : SCREENS[state.view.phase](state.view);
+}
+
+function interruption() {
+  if (state.fatal || state.returning || !state.view) return nothing;
+  if (!state.online) return html`<p class="strip urgent">${t("Reconnecting…")}</p>`;
+  if (!state.view.paused) return nothing;
+  return html`<p class="strip urgent">${t("The host has paused the game")}</p>`;
 }
 
 function draw() {
-  const offline = html`<p class="strip offline" role="status">Reconnecting…</p>`;
-  const practice = html`<p class="strip">Practice game · not counted in the results</p>`;
+  const mode = MODES[settings.mode];
+  root.classList.toggle("paused", Boolean(state.view?.paused));
   render(
-    html`${state.online || state.fatal ? nothing : offline}
-      ${settings.practice ? practice : nothing} ${screen()}`,
+    html`<div role="status">${interruption()}</div>
+      ${mode ? html`<p class="strip">${mode}</p>` : nothing} ${screen()} ${dialog()}`,
     root,
   );
+  root.classList.toggle("wide", Boolean(root.querySelector(".side-by-side")));
   settleAfterRender();
+  tellOfNews();
 }
 
 onChange(draw);
+wideScreen.addEventListener("change", draw);
 followKeyboard();
+watchAttention();
+watchSignals();
 draw();
 setInterval(() => state.view?.endsAt && draw(), TICK_MS);
-
-identify(settings.code).then(
-  (player) => {
-    update({ player });
-    useConnection(
-      connect({
-        code: settings.code,
-        token: player.token,
-        onView: receiveView,
-        onStatus: (online) => update({ online }),
-        onRefused: (fatal) => update({ fatal }),
-      }),
-    );
-  },
-  (error) => update({ fatal: error.message }),
-);
+startSession();

@@ -1,3 +1,5 @@
+import { tn } from "./i18n.js";
+
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 export function minutesAndSeconds(ms) {
@@ -6,4 +8,6 @@ export function minutesAndSeconds(ms) {
 }
 
 export const duration = (seconds) =>
-  seconds % 60 ? count(seconds, "second") : count(seconds / 60, "minute");
+  seconds % 60
+    ? tn("{n} second", "{n} seconds", seconds)
+    : tn("{n} minute", "{n} minutes", seconds / 60);

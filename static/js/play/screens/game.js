@@ -1,89 +1,83 @@
+import { t } from "../../shared/i18n.js";
 import { html, nothing } from "../../shared/lit.js";
 import { minutesAndSeconds } from "../../shared/words.js";
 import { dots, icon } from "../icons.js";
-import { state, updateDraft } from "../state.js";
-import { composer } from "./composer.js";
-import { bubble, messages } from "./transcript.js";
+import { wideScreen } from "../layout.js";
+import { now, settings, state, update, updateDraft } from "../state.js";
+import { ratingBefore } from "./forms.js";
+import { help } from "./help.js";
+import { isPractice } from "./page.js";
+import { pane, status } from "./pane.js";
+import { partOf } from "./parts.js";
+import { tabs } from "./tabs.js";
 import { verdictForm } from "./verdict-form.js";
 
 const HURRY_MS = 15000;
 
-const ROLES = {
-  interrogator: {
-    partner: "Witness",
-    emblem: "unknown",
-    lead: "You are the interrogator",
-    briefing: "Is this a person or a program? You speak first.",
-  },
-  witness: {
-    partner: "Interrogator",
-    emblem: "lens",
-    lead: "You are the witness",
-    briefing: "Convince them that you are human. They speak first.",
-  },
-};
-
-const isTyping = ({ typingAt }) => typingAt !== null && Date.now() >= typingAt;
-
-function status(view, conversation) {
-  if (view.phase !== "chat") return "The chat has ended";
-  if (conversation.my_turn) return "Your turn";
-  return isTyping(conversation) ? "typing…" : "Their turn";
-}
-
 function decideButton(view) {
-  if (view.role !== "interrogator" || view.phase !== "chat") return nothing;
+  if (!settings.earlyVerdict || view.role !== "interrogator" || view.phase !== "chat")
+    return nothing;
   const { deciding } = state.draft;
   return html`
     <button class="decide" @click=${() => updateDraft({ deciding: !deciding })}>
-      ${deciding ? "Back" : "Decide"}
+      ${deciding ? t("Back") : t("Decide")}
     </button>
   `;
 }
 
-function unsentBubble(conversation) {
-  const { unsent } = state.draft;
-  // The view with the stored message comes just before the acknowledgement.
-  if (unsent?.index !== conversation.messages.length) return nothing;
-  return bubble({ mine: true, text: unsent.data.text }, "unsent");
+const reportButton = () => html`
+  <button
+    class="quiet flag"
+    aria-label=${t("Report this chat")}
+    title=${t("Report this chat")}
+    @click=${() => update({ dialog: "report", problem: "" })}
+  >
+    ${icon("flag")}
+  </button>
+`;
+
+function bar(view) {
+  const { emblem, partner } = partOf(view);
+  const [first, second] = view.conversations;
+  const left = view.endsAt - now();
+  return html`
+    <header class="bar">
+      <div class="avatar">${icon(emblem)}</div>
+      <div class="bar-title">
+        <h1 tabindex="-1">${partner}</h1>
+        <p class="small ${first.my_turn && !second ? "my-turn" : "muted"}">
+          ${second && view.phase === "chat" ? t("Who is real?") : status(view, first)}
+        </p>
+      </div>
+      <span class="clock tag ${left < HURRY_MS ? "bad" : ""}" role="timer" aria-label=${t("Time left")}>
+        ${minutesAndSeconds(left)}
+      </span>
+      ${decideButton(view)} ${isPractice ? nothing : reportButton()}
+    </header>
+  `;
 }
 
 const awaitingVerdict = () => html`
-  <div class="sheet stack hero" role="status">
+  <div class="sheet stack hero">
     ${dots()}
-    <h2>The interrogator is deciding</h2>
-    <p class="muted">Did you come across as human?</p>
+    <h2 tabindex="-1">${t("The interrogator is deciding")}</h2>
+    <p class="muted">${t("Did you come across as human?")}</p>
   </div>
 `;
 
-function controls(view) {
-  if (view.phase === "chat") return state.draft.deciding ? verdictForm(view) : composer(view);
+function sheet(view) {
+  if (view.phase === "chat") return state.draft.deciding ? verdictForm(view) : nothing;
+  if (view.form) return ratingBefore(view.form);
   return view.role === "interrogator" ? verdictForm(view) : awaitingVerdict();
 }
 
 export function game(view) {
-  const role = ROLES[view.role];
-  const [conversation] = view.conversations;
-  const left = view.endsAt - Date.now();
+  const several = view.conversations.length > 1;
   return html`
-    <header class="bar">
-      <div class="avatar">${icon(role.emblem)}</div>
-      <div class="bar-title">
-        <h1 tabindex="-1">${role.partner}</h1>
-        <p class="small muted">${status(view, conversation)}</p>
-      </div>
-      <span class="clock tag ${left < HURRY_MS ? "bad" : ""}" role="timer" aria-label="Time left">
-        ${minutesAndSeconds(left)}
-      </span>
-      ${decideButton(view)}
-    </header>
-    <div class="scroller" tabindex="0" role="region" aria-label="Chat">
-      <div class="transcript">
-        <p class="briefing"><strong>${role.lead}</strong> ${role.briefing}</p>
-        ${messages(conversation)} ${unsentBubble(conversation)}
-        ${isTyping(conversation) ? html`<div class="bubble typing">${dots()}</div>` : nothing}
-      </div>
+    ${bar(view)} ${help()} ${several && !wideScreen.matches ? tabs(view) : nothing}
+    <div class="panes ${several && wideScreen.matches ? "side-by-side" : ""}">
+      ${view.conversations.map((each) => pane(view, each))}
     </div>
-    ${controls(view)}
+    ${sheet(view)}
   `;
 }

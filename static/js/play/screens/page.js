@@ -1,35 +1,54 @@
+import { t } from "../../shared/i18n.js";
 import { html, nothing } from "../../shared/lit.js";
 import { notice } from "../../shared/notice.js";
-import { getReady, leave } from "../actions.js";
-import { settings, state } from "../state.js";
+import { getReady } from "../actions.js";
+import { settings, state, update } from "../state.js";
+import { help } from "./help.js";
+
+export const isPractice = settings.mode === "practice";
+
+const isInside = () => state.view && !state.fatal && !state.returning;
 
 function wayOut() {
-  if (settings.practice) return html`<a class="small" href="/">Front page</a>`;
-  if (!state.view || state.view.phase === "done" || state.fatal) return nothing;
-  return html`<button class="quiet" @click=${leave}>Leave</button>`;
+  if (isPractice) return html`<a class="small" href="/">${t("Front page")}</a>`;
+  if (!isInside() || state.view.phase === "done") return nothing;
+  const ask = () => update({ dialog: "leave", problem: "" });
+  return html`<button class="quiet" @click=${ask}>${t("Leave")}</button>`;
 }
+
+/** A problem is shown once: in the dialog or at the question that it is about, or else here. */
+export const generalProblem = () => notice(state.dialog || state.question ? "" : state.problem);
 
 /** The frame of every screen outside the chat. */
 export const page = (content, action = nothing) => html`
   <header class="bar">
     <img src="/static/icon.svg" alt="" width="32" height="32" />
     <div class="bar-title">
-      <p><strong><bdi>${settings.practice ? "Turing Arena" : settings.title}</bdi></strong></p>
-      <p class="small muted">${state.player?.name}</p>
+      <p><strong><bdi>${isPractice ? "Turing Arena" : settings.title}</bdi></strong></p>
+      <p class="small muted">${isInside() ? state.player.name : nothing}</p>
     </div>
     ${wayOut()}
   </header>
-  <div class="page"><div class="stack">${content}</div></div>
-  <div class="dock stack">${notice(state.problem)}${action}</div>
+  ${isInside() ? help() : nothing}
+  <div class="page" tabindex="0"><div class="stack">${content}</div></div>
+  <div class="dock stack">${generalProblem()}${action}</div>
 `;
 
-export const hero = (emblem, heading, text) => html`
+export const heading = (text) => html`<h1 tabindex="-1">${text}</h1>`;
+
+export const hero = (emblem, title, text) => html`
   <div class="hero">
     <div class="emblem">${emblem}</div>
-    <h1 tabindex="-1">${heading}</h1>
-    <p class="muted">${text}</p>
+    ${heading(title)} ${text ? html`<p class="muted">${text}</p>` : nothing}
   </div>
 `;
 
 export const readyButton = (label) =>
   html`<button class="primary" ?disabled=${state.busy} @click=${getReady}>${label}</button>`;
+
+export function nextButton() {
+  if (isPractice) return readyButton(t("Play again"));
+  return readyButton(
+    settings.matching === "rounds" ? t("Ready for the next round") : t("Continue"),
+  );
+}

@@ -1,39 +1,54 @@
+import { explainedChat } from "../../explain/chat.js";
+import { t } from "../../shared/i18n.js";
 import { html, nothing } from "../../shared/lit.js";
 import { icon } from "../icons.js";
+import { settings, state, update } from "../state.js";
+import { botName } from "./bots.js";
+import { openAside } from "./links.js";
 
-const KNOWN_BOTS = new Map([
-  ["eliza", ["ELIZA", "is a program from 1966. It spots a keyword, and turns your words around."]],
-  ["cascade", ["Cascade", "runs your words through a list of find-and-replace rules."]],
-  [
-    "echo",
-    ["Echo Bot", "stores what people say, and says it back later. It understands none of it."],
-  ],
-  ["tiny", ["Tiny Bot", "keeps ten things that it has heard, and says one of them at random."]],
-  ["recall", ["Recall", "looks up the most similar question it knows, and repeats the answer."]],
-]);
+/** The label and name of the game's witness of that kind, if it had one. */
+export function witnessOf({ witnesses }, kind) {
+  const found = Object.entries(witnesses).find(([, each]) => each.kind === kind);
+  return found && { label: found[0], name: found[1].name };
+}
 
-export const botName = (name) => KNOWN_BOTS.get(name)?.[0] ?? name;
-export const botStory = (name) => KNOWN_BOTS.get(name)?.[1];
+export const chatLabel = (result) =>
+  witnessOf(result, "machine") ? t("Why did it say that?") : t("Read the chat again");
+
+const redraw = () => update({});
+
+export const explanation = ({ game }) =>
+  explainedChat({ code: settings.code, token: state.player.token, game }, redraw);
 
 export function mark({ role, correct }) {
-  if (correct === null) return html`<span class="tag">No verdict</span>`;
+  if (settings.format === "disclosed") return nothing;
+  if (correct === null) return html`<span class="tag">${t("No verdict")}</span>`;
   const [right, wrong] =
-    role === "witness" ? ["Believed", "Not believed"] : ["You were right", "You were wrong"];
+    role === "witness"
+      ? [t("Believed"), t("Not believed")]
+      : [t("You were right"), t("You were wrong")];
   return html`<span class="tag ${correct ? "good" : "bad"}">${correct ? right : wrong}</span>`;
 }
 
+function partner(result) {
+  const bot = witnessOf(result, "machine");
+  if (result.role === "witness") return ["chat", t("You as witness")];
+  return bot ? ["machine", botName(bot.name)] : ["human", t("A person")];
+}
+
 function row(result) {
-  const { kind, name } = result.witnesses.A;
-  const partner = kind === "human" ? "A person" : botName(name);
-  const asWitness = result.role === "witness";
+  const [emblem, name] = partner(result);
   return html`
     <li>
-      ${icon(asWitness ? "chat" : kind)}
-      <span><bdi>${asWitness ? "You as witness" : partner}</bdi></span>
-      ${mark(result)}
+      <button class="way" title=${chatLabel(result)} @click=${openAside({ name: "chat", result })}>
+        ${icon(emblem)}<span><bdi>${name}</bdi></span>${mark(result)}${icon("next")}
+      </button>
     </li>
   `;
 }
 
-export const results = (games) =>
-  games.length ? html`<h2>Your games</h2><ol class="results">${games.map(row)}</ol>` : nothing;
+export function results() {
+  const games = state.notes.results;
+  if (!games.length) return nothing;
+  return html`<h2>${t("Your games")}</h2><ol class="results ways">${games.map(row)}</ol>`;
+}

@@ -1,20 +1,50 @@
+import { t } from "../../shared/i18n.js";
 import { html, live } from "../../shared/lit.js";
-import { notice } from "../../shared/notice.js";
 import { giveVerdict } from "../actions.js";
 import { icon } from "../icons.js";
 import { settings, state, updateDraft } from "../state.js";
+import { option } from "./option.js";
+import { generalProblem } from "./page.js";
+import { witnessName } from "./transcript.js";
 
-const choice = (value, label) => html`
-  <label class="choice">
-    <input
-      type="radio"
-      name="choice"
-      .checked=${live(state.draft.choice === value)}
-      @change=${() => updateDraft({ choice: value })}
-    />
-    <span>${icon(value)}${label}</span>
-  </label>
-`;
+const CHIPS = {
+  style: t("Style"),
+  feelings: t("Feelings"),
+  knowledge: t("Knowledge"),
+  speed: t("Speed"),
+  gut: t("Gut feeling"),
+};
+
+const choice = (value, label) =>
+  option("radio", "choice", label, state.draft.choice === value, () =>
+    updateDraft({ choice: value }),
+  );
+
+function choices({ conversations }) {
+  const several = conversations.length > 1;
+  const whoWasIt =
+    settings.format === "mutual" ? t("Who was your partner?") : t("Who was the witness?");
+  const tiles = several
+    ? conversations.map(({ label }) => choice(label, witnessName(label)))
+    : [
+        choice("human", html`${icon("human")}${t("Human")}`),
+        choice("machine", html`${icon("machine")}${t("Machine")}`),
+      ];
+  return html`
+    <fieldset class="choices">
+      <legend tabindex="-1">${several ? t("Which one is the person?") : whoWasIt}</legend>
+      ${tiles}
+    </fieldset>
+  `;
+}
+
+function chip([value, label]) {
+  const { chips } = state.draft;
+  const others = chips.filter((each) => each !== value);
+  const toggle = (event) =>
+    updateDraft({ chips: event.target.checked ? [...others, value] : others });
+  return option("checkbox", "chips", label, chips.includes(value), toggle);
+}
 
 /** It has no value until it is touched: a default would be a number that nobody gave. */
 function confidenceSlider() {
@@ -23,8 +53,8 @@ function confidenceSlider() {
   const take = (event) => updateDraft({ confidence: event.target.valueAsNumber });
   return html`
     <div class="confidence">
-      <label for="confidence">How sure are you?</label>
-      <output class=${unset ? "muted" : ""}>${unset ? "Slide to say" : `${confidence}%`}</output>
+      <label for="confidence">${t("How sure are you?")}</label>
+      <output class=${unset ? "muted" : ""}>${unset ? t("Slide to say") : t("{n}%", { n: confidence })}</output>
       <input
         id="confidence"
         type="range"
@@ -35,8 +65,8 @@ function confidenceSlider() {
         @input=${take}
         @pointerup=${take}
       />
-      <span class="small muted">Just guessing</span>
-      <span class="small muted">Certain</span>
+      <span class="small muted">${t("Just guessing")}</span>
+      <span class="small muted">${t("Certain")}</span>
     </div>
   `;
 }
@@ -47,24 +77,24 @@ function onSubmit(event) {
 }
 
 export const verdictForm = (view) => html`
-  <form class="sheet stack" @submit=${onSubmit}>
-    <fieldset class="choices">
-      <legend>Who was the witness?</legend>
-      ${choice("human", "Human")} ${choice("machine", "Machine")}
+  <form class="sheet stack verdict" @submit=${onSubmit}>
+    ${choices(view)} ${confidenceSlider()}
+    <fieldset class="clues">
+      <legend>${t("What gave it away?")}</legend>
+      ${Object.entries(CHIPS).map(chip)}
     </fieldset>
-    ${confidenceSlider()}
     <textarea
-      rows="2"
+      rows="1"
       dir="auto"
       maxlength=${settings.reasonChars}
-      aria-label="Your reason"
-      placeholder="What made you think so?"
+      aria-label=${t("Your reason")}
+      placeholder=${t("What made you think so?")}
       .value=${live(state.draft.reason)}
       @input=${(event) => updateDraft({ reason: event.target.value })}
     ></textarea>
-    ${notice(state.problem)}
-    <button class="primary" ?disabled=${state.draft.unsent?.event === "verdict"}>
-      ${view.phase === "chat" ? "End chat and give verdict" : "Give verdict"}
+    ${generalProblem()}
+    <button class="primary" ?disabled=${Boolean(state.draft.unsent.verdict)}>
+      ${view.phase === "chat" ? t("End chat and give verdict") : t("Give verdict")}
     </button>
   </form>
 `;

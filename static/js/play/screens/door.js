@@ -1,0 +1,53 @@
+/** The screens of someone who is not in the room, or not yet. */
+
+import { t } from "../../shared/i18n.js";
+import { html } from "../../shared/lit.js";
+import { dots, icon } from "../icons.js";
+import { joinAfresh } from "../identity.js";
+import { refusalText } from "../refusals.js";
+import { carryOn } from "../session.js";
+import { settings, state } from "../state.js";
+import { hero, page } from "./page.js";
+
+export const newPlayerButton = () =>
+  html`<button @click=${joinAfresh}>${t("Start as someone new")}</button>`;
+
+const retry = () => html`<button @click=${() => location.reload()}>${t("Try again")}</button>`;
+const frontPage = () => html`<a class="button" href="/">${t("Front page")}</a>`;
+
+export const joining = () => page(hero(dots(), t("Joining…")));
+
+export function shutOut(refusal) {
+  const screen = (emblem, title, action) =>
+    page(hero(icon(emblem), title, refusalText(refusal)), action);
+  switch (refusal.error) {
+    case "missing_id":
+      return screen("unknown", t("Something is missing from your link"));
+    case "room_locked":
+    case "room_full":
+      return screen("lock", t("The room is closed"), retry());
+    case "unknown_room":
+      return screen("lock", t("The room is closed"), frontPage());
+    case "unknown_token":
+      return screen(
+        "lock",
+        t("You are not in the room"),
+        settings.recruiter ? retry() : newPlayerButton(),
+      );
+    default:
+      return screen("unknown", t("You are not in the room"), retry());
+  }
+}
+
+export function returning() {
+  const { name } = state.player;
+  return page(
+    hero(icon("human"), t("Is it still you?"), t("Someone played on this device a while ago.")),
+    html`
+      <button class="primary" @click=${carryOn}>
+        ${name ? t("Continue as {name}", { name }) : t("Continue")}
+      </button>
+      ${newPlayerButton()}
+    `,
+  );
+}

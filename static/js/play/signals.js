@@ -1,0 +1,32 @@
+/** Counts pastes and hidden tabs during a chat, for a study's exclusion rules. */
+
+import { t } from "../shared/i18n.js";
+import { send } from "./outbox.js";
+import { root, settings, state, update, updateDraft } from "./state.js";
+
+// A reload hides the page too, but leaves no time for a timer.
+const UNLOAD_MS = 100;
+
+const currentChat = () => (state.view?.phase === "chat" ? state.view.game : null);
+
+function count(name, game) {
+  if (!game || game !== state.draft.game) return;
+  updateDraft({ [name]: state.draft[name] + 1 });
+  send("signal", { game, pastes: state.draft.pastes, hidden_tabs: state.draft.hiddenTabs });
+}
+
+function onPaste(event) {
+  if (!event.target.matches("textarea, input")) return;
+  count("pastes", currentChat());
+  if (!settings.blockPaste) return;
+  event.preventDefault();
+  update({ problem: t("Pasting is turned off here. Please type it yourself.") });
+}
+
+export function watchSignals() {
+  root.addEventListener("paste", onPaste);
+  root.addEventListener("drop", onPaste);
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) setTimeout(count, UNLOAD_MS, "hiddenTabs", currentChat());
+  });
+}
