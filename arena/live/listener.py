@@ -2,6 +2,7 @@
 
 from collections import deque
 from itertools import islice
+from math import inf
 
 from arena.game.pacing.learning import learn
 from arena.game.pacing.rhythm import Crowd
@@ -17,6 +18,7 @@ SETTLED_PEOPLE = 30
 OPEN_GAMES_HEARD = 100
 FRESH_MS = 500
 FRESH_SHARE = 0.05
+"""It learns again when the games, or the time spent listening, have grown by this share."""
 
 
 class Listener:
@@ -25,6 +27,7 @@ class Listener:
         self._ended = deque(ended_runs(stored.latest_games, study), maxlen=REMEMBERED_GAMES)
         self._chatting: dict[str, Table] = {}
         self._crowd = Crowd(study.pace or learn(self._ended_runs()))
+        self._began_ms = inf
         self._learned_at_ms = 0
         self._games_since = 0
 
@@ -41,9 +44,9 @@ class Listener:
         if self._frozen:
             return self._crowd
         settled = len(self._crowd.pace.people) >= SETTLED_PEOPLE
-        if self._games_since > FRESH_SHARE * len(self._ended) or (
-            not settled and now - self._learned_at_ms >= FRESH_MS
-        ):
+        self._began_ms = min(self._began_ms, now)
+        stale = now - self._learned_at_ms >= FRESH_MS + FRESH_SHARE * (now - self._began_ms)
+        if self._games_since > FRESH_SHARE * len(self._ended) or (stale and not settled):
             tables = islice(self._chatting.values(), 0 if settled else OPEN_GAMES_HEARD)
             in_play = [run for table in tables for run in runs_of(table.game, table.cast, now)]
             self._crowd = Crowd(learn(self._ended_runs() + in_play))

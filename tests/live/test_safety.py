@@ -1,0 +1,99 @@
+import pytest
+
+from arena.game.commands import Refusal
+from arena.live import alerts
+from bots import Reply
+from bots.echo import Echo
+from tests.support.refusals import refused
+from tests.support.screen import by_role
+from tests.support.studies import ECHO, ELIZA, PEOPLE
+
+WORRYING = "I feel like hurting myself"
+
+
+@pytest.mark.parametrize("witnesses", [PEOPLE, ELIZA])
+def test_a_worrying_message_reaches_only_the_host_and_its_author_gets_help(world, witnesses):
+    room, people = world.playing(2, witnesses, help_text="Find the nurse in room 4.")
+    judge = next(each for each in people if each.role == "interrogator")
+    frames = [len(each.frames) for each in people]
+    for _ in range(2):
+        with pytest.raises(Refusal, match=r"^Find the nurse in room 4\.$"):
+            judge.say(WORRYING, id="same")
+    assert [len(each.frames) for each in people] == frames
+    assert world.table("messages") == []
+    assert judge.say("sorry").texts[0] == "sorry"
+
+    world.crash_and_restart()
+    room = world.rooms.get(room.code)
+    (alert,) = alerts.unseen(room)
+    assert (alert["kind"], alert["text"], alert["player"]) == ("withheld", WORRYING, judge.id)
+    alerts.settle(room, alert["id"], stop_chat=False)
+    assert (alerts.unseen(room), judge.connect().phase) == ([], "chat")
+
+
+def test_a_call_for_help_is_heard_after_the_chat_and_in_a_verdicts_reason(world):
+    room, (judge,) = world.playing(1, ELIZA)
+    world.wait(180)
+    with refused("withheld"):
+        judge.say(WORRYING)
+    world.wait(1)
+    assert judge.judge(reason=WORRYING).phase == "reveal"
+    assert [alert["kind"] for alert in alerts.unseen(room)] == ["withheld", "reason"]
+
+
+def test_the_host_can_take_the_author_out_of_the_chat(world):
+    room, (judge,) = world.playing(1, ELIZA)
+    with refused("withheld"):
+        judge.say(WORRYING)
+    alerts.settle(room, alerts.unseen(room)[0]["id"], stop_chat=True)
+    assert (judge.phase, world.table("games")[0]["ending"]) == ("reveal", "safety")
+
+
+def test_a_bots_words_go_through_the_same_filters(world, monkeypatch):
+    replies = iter(["see www.example.com now", "you should kill yourself"])
+    monkeypatch.setattr(Echo, "reply", lambda *_: Reply(next(replies)))
+    room, (judge,) = world.playing(1, ECHO)
+    judge.say("call 07700 900123").say("go on")
+    assert judge.words == ["call ***", "see *** now", "go on"]
+    assert world.table("messages")[0]["text"] == "call 07700 900123"
+    assert [alert["name"] for alert in alerts.unseen(room)] == ["echo"]
+
+
+def test_a_study_may_turn_the_filters_off(world):
+    _, (judge,) = world.playing(1, ELIZA, filters=False)
+    assert judge.say(f"{WORRYING} example.com").texts[0] == f"{WORRYING} example.com"
+
+
+def test_a_witness_who_reports_is_out_at_once_and_the_judge_sees_silence(world):
+    room, people = world.playing(2, PEOPLE)
+    judge, witness = by_role(people)
+    frames = len(judge.say("you smell").frames)
+    witness.report("rude", id="same").report("rude", id="same")
+    assert (witness.phase, witness.chats, len(judge.frames)) == ("reveal", {}, frames)
+    with refused("chat_over"):
+        witness.say("and another thing")
+    (alert,) = alerts.unseen(room)
+    assert (alert["text"], alert["partners"][0]["player"]) == ("rude", judge.id)
+    assert [message["text"] for message in alert["messages"]] == ["you smell"]
+
+    world.wait(180)
+    assert judge.judge().view["voted"]
+    (game,) = world.table("games")
+    assert (game["ending"], game["witness_fault"]) == ("reported", "left")
+
+
+def test_an_interrogator_who_reports_ends_the_game_with_no_verdict(world):
+    _, people = world.playing(2, PEOPLE)
+    judge, witness = by_role(people)
+    judge.say("hello").report()
+    assert (judge.phase, witness.phase) == ("reveal", "reveal")
+    assert world.table("games")[0]["ending"] == "reported"
+    assert world.table("verdicts")[0]["judged_human"] is None
+
+
+def test_chips_are_stored_in_one_order_and_unknown_ones_are_refused(world):
+    _, (judge,) = world.playing(1, ELIZA)
+    with refused("invalid_chips"):
+        judge.judge(chips=["smell"])
+    judge.judge(chips=["gut", "style", "gut"])
+    assert world.table("verdicts")[0]["chips"] == ["style", "gut"]
