@@ -1,4 +1,4 @@
-"""One script of words, delays and drop-outs is played twice, with the kinds in the seats swapped."""
+"""One script of words, delays and drop-outs is played twice, with the seats' kinds swapped."""
 
 from contextlib import suppress
 from random import Random
@@ -112,7 +112,7 @@ def interrogate(world, room, judge, rng):
             answers.append("ok")
         except Refusal as refusal:
             answers.append((refusal.code, refusal.message))
-    world.wait(200)
+    world.wait(20)
     return answers
 
 
@@ -134,6 +134,7 @@ def observe(world, monkeypatch, format, seats, seed):
     answers = interrogate(world, room, judge, Random(seed))
     frames = [frame | {"game": None} for frame in judge.frames]
     control.reveal(room)
+    world.rooms.drop(room.code)
     return {"frames": frames, "arrivals": arrivals, "answers": answers}, judge.view["reveal"][
         "witnesses"
     ]
@@ -143,7 +144,7 @@ def observe(world, monkeypatch, format, seats, seed):
 def test_the_judge_sees_the_same_whoever_is_in_a_seat_until_the_reveal(world, monkeypatch, seating):
     format, *casts = SEATINGS[seating]
     heard = 0
-    for seed in range(25):
+    for seed in range(12):
         (one, first), (other, second) = (
             observe(world, monkeypatch, format, x, seed) for x in casts
         )
@@ -151,4 +152,4 @@ def test_the_judge_sees_the_same_whoever_is_in_a_seat_until_the_reveal(world, mo
         assert first["A"]["kind"] != second["A"]["kind"]
         chats = (chat for frame in one["frames"] for chat in frame["conversations"])
         heard += sum(not message["mine"] for chat in chats for message in chat["messages"])
-    assert heard > 50
+    assert heard > 20

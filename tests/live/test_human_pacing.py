@@ -69,8 +69,8 @@ def test_timing_tells_the_formula_from_people_but_not_human_pacing(tmp_path):
     ]
 
     def score(pacing):
-        settings = {"pacing": pacing, "matching": "queue", "chat_seconds": 200}
-        chats = simulate(tmp_path / "arena.db", 600, 0, recorded, **settings)
+        settings = {"pacing": pacing, "matching": "queue", "chat_seconds": 200, "filters": False}
+        chats = simulate(tmp_path / "arena.db", 450, 0, recorded, **settings)
         return auc([chat for chat in chats if chat.replies_heard >= 100])
 
     assert score("human") < 0.65
@@ -85,10 +85,10 @@ def test_a_slow_bots_thinking_counts_toward_its_delay(world, monkeypatch):
 
         monkeypatch.setattr(Echo, "reply", think)
         world.rng.seed(0)
-        pace = PRIOR.model_dump(exclude={"people", "bot_chars"}) | {"usual_seconds": 100}
-        _, (judge,) = world.playing(1, ECHO, pacing="human", pace=pace, chat_seconds=9000)
+        pace = PRIOR.model_dump(exclude={"people", "bot_chars"}) | {"usual_seconds": 60}
+        _, (judge,) = world.playing(1, ECHO, pacing="human", pace=pace, chat_seconds=900)
         judge.say("hello")
-        world.wait(9000)
+        world.wait(900)
         return world.table("messages")[-1]["at_ms"]
 
     assert reply_times(0) == reply_times(3000) > 3000

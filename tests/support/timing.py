@@ -42,7 +42,7 @@ def simulate(path, people, seed, recorded=(), scale=1, rounds=3, **settings):
     clock, rng = VirtualClock(), Random(seed)
     lane = ForgetfulLane(open_for_writing(path, durable=False), lambda work: work())
     rooms = Rooms(lane, Services(lane, clock, rng, keeps_time=False))
-    settings = {"pacing": "human", "chat_seconds": 300} | settings
+    settings = {"pacing": "human", "chat_seconds": 300, "filters": False} | settings
     room = rooms.get(rooms.create(study_text(**settings), Mode.SIMULATED))
     tables, listen = [], room.bots.listener.listen_to
     room.bots.listener.listen_to = lambda table: (

@@ -1,6 +1,7 @@
 """The real rooms and store in this process, on a clock that the test turns."""
 
 import json
+from contextlib import suppress
 from itertools import count
 from random import Random
 
@@ -13,11 +14,36 @@ from arena.simulation.clock import VirtualClock
 from arena.store import queries
 from arena.store.database import open_for_writing, snapshot
 from arena.store.dataset import dataset
+from arena.store.errors import StoreError
 from arena.store.lane import Lane
 from tests.support.screen import Screen
 from tests.support.studies import study_text
 
 _command_ids = count()
+
+
+class BeatSavingLane(Lane):
+    """Stores only each room's last clock beat, on closing. All of them would slow every wait."""
+
+    def __init__(self, connection):
+        super().__init__(connection, lambda work: work())
+        self._beats = {}
+
+    def commit(self, changes, lease=None):
+        values = (changes[0].values or {}) if len(changes) == 1 else {}
+        if "clock_ms" in values:
+            self._beats.pop(lease, None)
+        if values.keys() == {"key_0", "clock_ms"}:
+            self._beats[lease] = changes
+        else:
+            super().commit(changes, lease)
+
+    def close(self):
+        while self._beats:
+            lease, changes = self._beats.popitem()
+            with suppress(StoreError):
+                super().commit(changes, lease)
+        super().close()
 
 
 class World:
@@ -32,7 +58,7 @@ class World:
         self.clock = VirtualClock(self.rng.randrange(10**9))
         self.connection = open_for_writing(self.path)
         self.connection.connection.execute("PRAGMA synchronous=OFF")
-        self.lane = Lane(self.connection, lambda work: work())
+        self.lane = BeatSavingLane(self.connection)
         self.rooms = Rooms(self.lane, Services(self.lane, self.clock, self.rng, self.permissions))
         self.rooms.start()
 

@@ -18,7 +18,7 @@ PRIOR = Pace(
     heard_power=0.247,
 )
 
-BETWEEN = 0.46
+BETWEEN = 0.48
 WITHIN = 0.88
 """The spread of log seconds between people, and within one."""
 
