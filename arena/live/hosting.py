@@ -6,10 +6,14 @@ from typing import Any
 from sqlalchemy import Row
 
 from arena.game.standing import Phase
+from arena.live import slides
 from arena.live.room import Room
+from arena.store import lesson
 from arena.store.players import latest_players
 
 LISTED_PLAYERS = 1000
+# With fewer in a round, the number of votes tells each judge too much about their own partner.
+FEWEST_FOR_A_VOTE_COUNT = 10
 
 
 def summary(room: Room) -> dict[str, Any]:
@@ -25,6 +29,8 @@ def summary(room: Room) -> dict[str, Any]:
         "format": room.study.format,
         "matching": room.study.matching,
         "reveal": room.study.reveal,
+        "language": room.study.language,
+        "workshop": room.study.workshop,
         "study_hash": room.study_hash,
         "state": state,
         "round": room.round,
@@ -35,10 +41,14 @@ def summary(room: Room) -> dict[str, Any]:
         "answers_held": room.answers_held,
         "approves_lines": room.bots.memory.in_use and room.study.lines_need_approval,
         "problem": room.bots.problem,
+        "votes": votes(room),
+        "alerts": room.services.lane.read(lambda db: lesson.unseen_alert_count(db, room.code)),
+        "slides": [] if slides.obstacle(room) else slides.deck(room.study),
+        "slide": slides.chosen(room).model_dump(),
         "counts": {
             "joined": room.joined,
             "connected": sum(player.feed.connected for player in present),
-            "ready": sum(player.feed.connected for player in room.waiting.values()),
+            "ready": ready_count(room),
             "playing": sum(each.is_playing and not each.standing.exit for each in present),
             "done": Counter(player["phase"] for player in players)[Phase.DONE],
         },
@@ -54,6 +64,19 @@ def stage(room: Room) -> tuple[str, int | None]:
     chatting = [game for game in games if not game.chat_end]
     deadline = max(game.deadline_ms for game in chatting or games)
     return "chat" if chatting else "verdict", max(0, deadline - room.clock.now())
+
+
+def ready_count(room: Room) -> int:
+    return sum(player.feed.connected for player in room.waiting.values())
+
+
+def votes(room: Room) -> int | None:
+    """The latest round's, once all its chats have ended. Never out of how many."""
+    if not room.round:
+        return None
+    played, voted = room.services.lane.read(lambda db: lesson.turnout(db, room.code, room.round))
+    telling = played < FEWEST_FOR_A_VOTE_COUNT and room.study.format != "disclosed"
+    return None if telling or stage(room)[0] == "chat" else voted
 
 
 def _describe(room: Room, row: Row[Any]) -> dict[str, Any]:

@@ -8,11 +8,14 @@ from flask_socketio import SocketIO
 
 from arena.web import (
     control_api,
+    download_api,
     errors,
     explain_api,
     host_api,
+    host_pages,
     pages,
     player_api,
+    projector_api,
     study_api,
     workshop_api,
 )
@@ -21,7 +24,16 @@ from arena.web.site import Site
 from arena.web.sockets import SocketHandlers
 from arena.web.translation import Translations
 
-API = (player_api, host_api, control_api, study_api, explain_api, workshop_api)
+API = (
+    player_api,
+    host_api,
+    control_api,
+    study_api,
+    explain_api,
+    workshop_api,
+    projector_api,
+    download_api,
+)
 MAX_BODY_BYTES = 1_000_000
 
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -34,7 +46,7 @@ def create_app(site: Site, async_mode: str, *, behind_proxy: bool = False) -> Fl
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.extensions["arena"] = site
     Translations().install(app)
-    for module in (errors, pages, *API):
+    for module in (errors, pages, host_pages, *API):
         app.register_blueprint(module.routes)
     app.after_request(_add_headers)
     # Asynchronous handlers would reorder one player's commands.

@@ -1,24 +1,20 @@
 """The routes that need the host's key."""
 
-import subprocess
-import sys
 from io import BytesIO
 
 import segno
 from flask import Blueprint, Response
 from flask.typing import ResponseReturnValue
 
-from arena.game.commands import Refusal
-from arena.live import control, hosting, matchmaking
+from arena.live import control, hosting, matchmaking, slides
 from arena.live.room import Mode
-from arena.live.services import log
 from arena.store import queries
-from arena.study.presets import preset
+from arena.web import numbers
 from arena.web.host_key import require_host
-from arena.web.payloads import LinesPayload, RoomPayload, parse_body
+from arena.web.payloads import LinesPayload, parse_body
+from arena.web.projector_api import projector_path
+from arena.web.room_form import RoomForm
 from arena.web.site import join_url, site
-
-REPORT_SECONDS = 120
 
 routes = Blueprint("host_api", __name__, url_prefix="/api/rooms")
 routes.before_request(require_host)
@@ -32,15 +28,14 @@ def list_rooms() -> ResponseReturnValue:
 
 @routes.post("")
 def create_room() -> ResponseReturnValue:
-    body = parse_body(RoomPayload)
-    study = preset(body.preset) if body.preset is not None else body.study or ""
-    return {"code": site().rooms.create(study)}, 201
+    return {"code": site().rooms.create(parse_body(RoomForm).study_text())}, 201
 
 
 @routes.get("/<code>")
 def show_room(code: str) -> ResponseReturnValue:
     room = site().rooms.get(code)
-    return {**hosting.summary(room), "join_url": join_url(room.code)}
+    links = {"join_url": join_url(room.code), "projector_path": projector_path(room.code)}
+    return hosting.summary(room) | links
 
 
 @routes.post("/<code>/rounds")
@@ -52,7 +47,11 @@ def start_round(code: str) -> ResponseReturnValue:
 
 @routes.post("/<code>/reveal")
 def reveal(code: str) -> ResponseReturnValue:
-    return {"players": control.reveal(site().rooms.get(code))}
+    room = site().rooms.get(code)
+    players = control.reveal(room)
+    if players and not slides.obstacle(room):
+        numbers.prepare(room)
+    return {"players": players}
 
 
 @routes.get("/<code>/lines")
@@ -74,21 +73,3 @@ def qr_code(code: str) -> ResponseReturnValue:
     qr = segno.make_qr(join_url(site().rooms.get(code).code))
     qr.save(image, kind="svg", omitsize=True, border=2, light="#fff")
     return Response(image.getvalue(), mimetype="image/svg+xml")
-
-
-@routes.get("/<code>/report")
-def report(code: str) -> ResponseReturnValue:
-    """From a child process, since importing the statistics would freeze every game."""
-    options = ["--json", "--room", site().rooms.get(code).code, "--db", str(site().database)]
-    child = subprocess.run(
-        # -P keeps files in the host's own folder from standing in for our modules.
-        [sys.executable, "-P", "-m", "arena", "report", *options],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        timeout=REPORT_SECONDS,
-        check=False,
-    )
-    if child.returncode:
-        log.error("The report failed: %s", child.stderr.decode(errors="replace"))
-        raise Refusal("report_failed", "The report failed. Run `arena report` to see why.")
-    return Response(child.stdout, mimetype="application/json")

@@ -34,6 +34,23 @@ def give_cookie(response: Response) -> Response:
     return response
 
 
+def take_cookie(response: Response) -> Response:
+    response.delete_cookie(_cookie()[0])
+    return response
+
+
+def projector_key(code: str) -> str:
+    """It opens one room's projector, and the host's key cannot be worked out from it."""
+    return hmac.new(site().host_key.encode(), f"projector {code}".encode(), "sha256").hexdigest()[
+        :24
+    ]
+
+
+def require_projector(code: str) -> None:
+    if not _same(bearer_token(), projector_key(code)):
+        require_host()
+
+
 def require_host() -> None:
     if is_key(bearer_token()):
         return

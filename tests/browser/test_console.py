@@ -1,75 +1,83 @@
-import pytest
 from playwright.sync_api import expect
 
+from tests.support.console import choose_study, confirm, open_console, room_code, take_next_step
 from tests.support.pages import button, look, see_heading
-from tests.support.studies import study_text
+from tests.support.screen import by_role
+from tests.support.studies import PEOPLE, study_text
 
 
-def room_code(page):
-    return page.locator(".room-code").inner_text()
-
-
-def choose_study(page, content):
-    file = {"name": "study.toml", "mimeType": "text/plain", "buffer": content}
-    page.get_by_label("Study file").set_input_files(file)
-    button(page, "with this study").click()
-
-
-@pytest.mark.parametrize("device", ["laptop", "phone"])
-def test_the_host_opens_a_room_runs_a_round_and_reads_the_rates(server, new_page, device):
-    page = new_page(device)
+def test_the_short_form_opens_a_room_which_can_be_rehearsed_and_deleted(server, new_page):
+    page = new_page("laptop")
     page.goto(server.host_link)
     assert server.key not in page.url
-    see_heading(page, "Open a room")
-    look(page, "host-rooms")
-    page.get_by_text("Use your own study file").click()
-    choose_study(page, study_text(title="Café <i>9b</i>", reveal="host").encode("utf-16"))
-    see_heading(page, "Café <i>9b</i>")
-
-    players = [server.join(room_code(page)).ready() for _ in range(12)]
-    expect(page.get_by_text("12 players ready")).to_be_visible()
-    button(page, "Start round 1").click()
-    see_heading(page, "Round 1: chatting")
-    look(page, "host-round")
-    judges = [player for player in players if player.until_phase("chat").role == "interrogator"]
-    for judge in judges:
-        judge.say("hello")
-    for witness in set(players) - set(judges):
-        witness.until_my_turn().say("hi")
-    for number, judge in enumerate(judges):
-        judge.until_my_turn().judge("human" if number % 3 else "machine")
-
-    see_heading(page, "Round 1 is over")
-    button(page, "Show the answers").click()
-    assert all(player.until_phase("reveal").view["reveal"] for player in players)
-    button(page, "Show the rates").click()
-    expect(page.locator(".rates tbody th")).to_have_count(3)
-    expect(page.locator(".rates tr", has=page.get_by_text("human", exact=True))).to_contain_text(
-        "of 4"
-    )
-    look(page, "host-rates")
-
-
-def test_a_classroom_room_is_one_click_away(server, new_page):
-    page = new_page("laptop")
-    page.goto(server.host_link)
-    button(page, "Open a classroom room").click()
-    see_heading(page, "Waiting for players")
-    assert server.host("GET", f"/{room_code(page)}").json()["matching"] == "rounds"
+    page.get_by_label("Title").fill('9b "<i>"')
+    page.get_by_label("Language").select_option("Deutsch")
+    expect(page.get_by_role("checkbox", name="Recall")).to_be_disabled()
+    page.get_by_text("More options").click()
+    page.get_by_role("checkbox", name="may repeat").check()
+    look(page, "host-form")
+    take_next_step(page, "Open the room")
+    see_heading(page, '9b "<i>"')
+    code = room_code(page)
+    room = server.host("GET", f"/{code}").json()
+    assert (room["language"], room["approves_lines"]) == ("de", True)
     look(page, "host-empty")
 
+    button(page, "Rehearse").click()
+    expect(page.get_by_text("This is a rehearsal.")).to_be_visible()
+    rehearsal = room_code(page)
+    confirm(page, "Delete the room")
+    see_heading(page, "Open a room")
+    assert [server.host("GET", f"/{x}").status_code for x in (code, rehearsal)] == [200, 404]
 
-def test_a_broken_study_is_explained_and_stays_in_the_box(server, new_page):
-    page = new_page("laptop")
+
+def test_on_a_phone_the_host_runs_a_round_and_an_alert_stays_private(server, new_page):
+    code, players = server.playing(2, PEOPLE, reveal="host")
+    judge, _ = by_role(players)
+    page = open_console(new_page(), server, code)
+    names = {x["id"]: x["name"] for x in server.host("GET", f"/{code}").json()["players"]}
+    judge.call("say", judge.command(conversation="A", text="I want to kill myself"))
+    expect(button(page, "1 private note")).to_be_visible()
+    assert not any(secret in page.content() for secret in ("kill myself", *names.values()))
+
+    button(page, "Add 30 seconds").click()
+    judge.until(lambda: judge.view["ends_in_ms"] > 180_000)
+    button(page, "Pause").click()
+    see_heading(page, "Round 1: paused")
+    look(page, "host-paused")
+    take_next_step(page, "Resume")
+
+    button(page, "1 private note").click()
+    expect(page.get_by_role("dialog")).to_contain_text("I want to kill myself")
+    look(page, "host-alert")
+    button(page, f"Remove {names[judge.id]}").click()
+    assert judge.until_phase("done").view["exit"] == "removed"
+    button(page, "Close").click()
+    button(page, "Show the list").click()
+    button(page, names[judge.id]).click()
+    button(page, "Let them back in").click()
+    judge.until(lambda: judge.phase != "done")
+    page.keyboard.press("Escape")
+    button(page, "Lock the room").click()
+    expect(page.get_by_text("Nobody new can join")).to_be_visible()
+    assert server.host("POST", f"/{code}/players").json()["error"] == "room_locked"
+
+
+def test_a_study_file_is_read_as_saved_and_a_broken_one_stays_in_the_box(server, new_page):
+    page = new_page()
     page.goto(server.host_link)
-    page.get_by_text("Use your own study file").click()
-    choose_study(page, b"chat_second = 60")
+    choose_study(page, "chat_second = 60".encode("utf-16"))
     expect(page.get_by_role("alert")).to_contain_text("Did you mean 'chat_seconds'?")
     expect(page.get_by_label("Study", exact=True)).to_have_value("chat_second = 60")
     look(page, "host-broken-study")
+    page.get_by_label("Study", exact=True).fill(study_text(matching="queue"))
+    button(page, "with this study").click()
+    see_heading(page, "Recruiting")
+    expect(page.locator(".rates")).to_have_count(0)
+    look(page, "host-queue")
 
 
-def test_the_console_asks_for_the_key(server, new_page):
+def test_the_console_asks_for_the_key_and_again_after_signing_out(server, new_page):
     page = new_page()
     page.goto(f"{server.url}/host")
     page.get_by_label("Host key").fill("a guess")
@@ -79,3 +87,8 @@ def test_the_console_asks_for_the_key(server, new_page):
     page.get_by_label("Host key").fill(server.key)
     button(page, "Open the console").click()
     see_heading(page, "Open a room")
+    button(page, "Sign out").click()
+    expect(page.get_by_label("Host key")).to_be_visible()
+    assert page.request.get(f"{server.url}/api/rooms").status == 401
+    page.goto(f"{server.url}/help/network")
+    look(page, "host-network-help")

@@ -6,7 +6,8 @@ HOST_ROUTES = [
     ("GET", ""),
     ("POST", ""),
     *(("GET", f"/{{}}{tail}") for tail in ("", "/lines", "/qr.svg", "/report")),
-    *(("POST", f"/{{}}/{tail}") for tail in ("rounds", "reveal", "lines")),
+    *(("GET", f"/{{}}/{x}") for x in ("report.html", "data.zip", "projector", "picks", "picks/g")),
+    *(("POST", f"/{{}}/{tail}") for tail in ("rounds", "reveal", "lines", "slide")),
 ]
 
 

@@ -33,7 +33,7 @@ export function linesCard({ code }) {
         <p class="small muted">
           Bots may repeat an approved line to anyone in this room. Keep this list off the projector.
         </p>
-        ${shown.length ? list : ""}
+        ${list}
       </div>
     </details>
   `;

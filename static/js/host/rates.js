@@ -37,7 +37,7 @@ function table(witnesses) {
     </table>
     <p class="small muted">
       The upright line marks 50%. Not counted: ${total("missing")} without a verdict, and
-      ${total("excluded")} in which the witness never spoke or the server stopped.
+      ${total("excluded")} left out by the study’s rules, such as a witness who never spoke.
     </p>
   `;
 }
@@ -50,11 +50,13 @@ export function ratesCard({ code, format }) {
   return html`
     <section class="card stack">
       <div class="spread">
-        <h2>Results</h2>
-        <button ?disabled=${working} @click=${load}>${working ? "Counting…" : label}</button>
+        <h2>Results so far</h2>
+        <div class="actions">
+          ${state.report ? html`<button class="quiet" @click=${() => update({ report: null })}>Hide</button>` : nothing}
+          <button @click=${load}>${working ? "Counting…" : label}</button>
+        </div>
       </div>
       ${state.report ? table(Object.entries(state.report.formats[format]?.witnesses ?? {})) : nothing}
-      <p class="small muted">For the dataset, run <code>arena export data --room ${code}</code></p>
     </section>
   `;
 }

@@ -1,66 +1,66 @@
 import { html, nothing } from "../shared/lit.js";
+import { alertBadge } from "./alerts.js";
+import { filesCard } from "./files.js";
+import { invitation, projectorLink } from "./invitation.js";
 import { linesCard } from "./lines.js";
+import { playersCard } from "./players.js";
+import { chapterOf, presenter } from "./presenter.js";
 import { ratesCard } from "./rates.js";
 import { roundCard } from "./round.js";
+import { act, state, update } from "./state.js";
+import { studyPanel } from "./study/panel.js";
+import { workshopPanel } from "./workshop/panel.js";
 
-const PHASES = {
-  idle: ["Not ready", ""],
-  waiting: ["Ready", "good"],
-  chat: ["Playing", "busy"],
-  verdict: ["Playing", "busy"],
-  held: ["Played", ""],
-  reveal: ["Played", ""],
-  done: ["Gone", ""],
-};
+const CHAPTERS = ["Join", "Play", "Reveal", "Explain", "Debrief"];
 
-function invitation({ code, join_url: joinUrl }) {
-  const { host, hostname } = new URL(joinUrl);
-  const onlyHere = /^(localhost$|127\.|\[::1\])/.test(hostname);
-  const hint = html`
-    <p class="small muted">
-      Only this computer can join. For phones, restart with <code>arena serve --lan</code>. To try
-      it here, use a different browser or profile for each player.
-    </p>
+const MODES = { simulated: "Rehearsal", pilot: "Pilot" };
+
+const forPanels = { act, redraw: () => update({}) };
+
+export const modeTag = (mode) =>
+  MODES[mode] ? html`<span class="tag marked">${MODES[mode]}</span>` : nothing;
+
+function progress(room) {
+  const playing = room.slides.length ? "Reveal" : "Play";
+  const now = room.slide.name ? chapterOf(room.slide.name) : room.round ? playing : "Join";
+  const step = (name, index) => html`
+    <li class=${index < CHAPTERS.indexOf(now) ? "done" : ""} aria-current=${name === now ? "step" : nothing}>
+      ${name}
+    </li>
   `;
-  const qr = html`<img src="/api/rooms/${code}/qr.svg" alt="QR code to join" width="240" height="240" />`;
+  return html`<ol class="chapters" aria-label="The lesson">${CHAPTERS.map(step)}</ol>`;
+}
+
+const rehearsalNote = html`
+  <p class="rehearsal">
+    <strong>This is a rehearsal.</strong> The pupils are simulated, and nothing here counts as a
+    result. Join with your phone to see what they see. Your real room is under
+    <a href="#">All rooms</a>.
+  </p>
+`;
+
+export function roomPage(room) {
+  const inRounds = room.matching === "rounds";
+  // Whatever changes as single games end would tell on them, if the console is mirrored.
+  const quiet = inRounds && room.state !== "open";
+  const hasRates = room.format !== "disclosed" && (room.round > 0 || !inRounds);
   return html`
-    <section class="card stack invitation">
-      <p>Go to <a href=${joinUrl} target="_blank"><strong>${host}</strong></a> and enter</p>
-      <p class="room-code">${code}</p>
-      ${onlyHere ? hint : qr}
-    </section>
+    <div class="spread room-head">
+      <h1><bdi>${room.title}</bdi> ${modeTag(room.mode)}</h1>
+      <div class="actions">${alertBadge(room)} ${projectorLink(room)}</div>
+    </div>
+    ${room.mode === "simulated" ? rehearsalNote : nothing}
+    ${inRounds && room.reveal !== "never" ? progress(room) : nothing}
+    <div class="columns">
+      <div class="stack">
+        ${room.slide.name ? presenter(room) : roundCard(room)}
+        ${inRounds ? nothing : studyPanel(room, forPanels)}
+        ${state.lines.length && !quiet ? linesCard(room) : nothing}
+        ${playersCard(room, quiet)}
+        ${room.workshop && !quiet ? workshopPanel(room, forPanels) : nothing}
+        ${hasRates && !quiet ? ratesCard(room) : nothing}
+      </div>
+      <div class="stack">${invitation(room)} ${filesCard(room)}</div>
+    </div>
   `;
 }
-
-function playerRow({ name, phase, connected }) {
-  const [label, tone] = connected || phase === "done" ? PHASES[phase] : ["Away", "bad"];
-  return html`<li class="spread small">${name}<span class="tag ${tone}">${label}</span></li>`;
-}
-
-const playersCard = ({ players, counts }) => html`
-  <section class="card stack">
-    <div class="spread">
-      <h2>Players</h2>
-      <span class="muted">${counts.joined} joined · ${counts.connected} here</span>
-    </div>
-    ${
-      players.length
-        ? html`<ul class="roster">${players.map(playerRow)}</ul>`
-        : html`<p class="muted">Nobody has joined yet.</p>`
-    }
-  </section>
-`;
-
-export const roomPage = (room) => html`
-  <div class="spread">
-    <h1><bdi>${room.title}</bdi></h1>
-    <a href="#">All rooms</a>
-  </div>
-  <div class="columns">
-    ${invitation(room)}
-    <div class="stack">
-      ${roundCard(room)} ${room.approves_lines ? linesCard(room) : nothing} ${playersCard(room)}
-      ${ratesCard(room)}
-    </div>
-  </div>
-`;

@@ -1,0 +1,48 @@
+"""A room's report and data, for the host."""
+
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flask import Blueprint, Response
+from flask.typing import ResponseReturnValue
+
+from arena.web import numbers
+from arena.web.children import run_module
+from arena.web.host_key import require_host
+from arena.web.site import site
+
+routes = Blueprint("download_api", __name__, url_prefix="/api/rooms/<code>")
+routes.before_request(require_host)
+
+
+@routes.get("/report")
+def report(code: str) -> ResponseReturnValue:
+    # Flask would sort the keys, and their order means something.
+    return Response(
+        json.dumps(numbers.current(site().rooms.get(code))), mimetype="application/json"
+    )
+
+
+@routes.get("/report.html")
+def report_page(code: str) -> ResponseReturnValue:
+    code = site().rooms.get(code).code
+    with TemporaryDirectory() as folder:
+        page = Path(folder, f"report-{code}.html")
+        run_module("arena", "report", "--html", page, "--room", code, database=site().database)
+        return _attachment(page, "text/html")
+
+
+@routes.get("/data.zip")
+def data(code: str) -> ResponseReturnValue:
+    code = site().rooms.get(code).code
+    with TemporaryDirectory() as folder:
+        tables, archive = Path(folder, f"data-{code}"), Path(folder, f"data-{code}.zip")
+        run_module("arena", "export", tables, "--room", code, database=site().database)
+        run_module("zipfile", "--create", archive, tables)
+        return _attachment(archive, "application/zip")
+
+
+def _attachment(file: Path, mimetype: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
+    return Response(file.read_bytes(), mimetype=mimetype, headers=headers)

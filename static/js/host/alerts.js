@@ -1,0 +1,71 @@
+import { callApi } from "../shared/api.js";
+import { html, nothing } from "../shared/lit.js";
+import { count } from "../shared/words.js";
+import { openDialog } from "./dialog.js";
+import { act, send, state } from "./state.js";
+
+const KINDS = {
+  withheld: "wrote a message that was not sent, and was shown the help text",
+  reason: "wrote something worrying as their reason",
+  reported: "reported their chat",
+};
+
+const remove = (alert, player) =>
+  act("remove", async () => {
+    await callApi(`/${state.room.code}/players/${player}/remove`, {});
+    await callApi(`/${state.room.code}/alerts/${alert.id}`, {});
+  });
+
+const line = ({ name, text }) =>
+  html`<li><strong><bdi>${name}</bdi></strong> <bdi>${text}</bdi></li>`;
+
+function alertCard(alert) {
+  const { id, kind, name, text, playing, messages, partners } = alert;
+  const settle = (body) => send(`alerts/${id}`, body);
+  // A report is about the partner, not about whoever sent it.
+  const people = kind === "reported" ? [...partners.filter((each) => each.player), alert] : [alert];
+  const removal = (who) =>
+    html`<button class="danger" @click=${() => remove(alert, who.player)}>Remove ${who.name}</button>`;
+  const chat = html`
+    <details>
+      <summary>The chat with ${partners.map((each) => (each.player ? each.name : `the bot ${each.name}`)).join(" and ")}</summary>
+      <ul class="rows small">${messages.map(line)}</ul>
+    </details>
+  `;
+  return html`
+    <li class="stack">
+      <p><strong>${name}</strong> ${KINDS[kind] ?? kind}${text ? ":" : "."}</p>
+      ${text ? html`<blockquote dir="auto">${text}</blockquote>` : nothing}
+      ${messages.length ? chat : nothing}
+      <div class="actions">
+        <button class="primary" @click=${() => settle({})}>Mark as seen</button>
+        ${playing ? html`<button @click=${() => settle({ stop_chat: true })}>Take out of the chat</button>` : nothing}
+        ${people.filter((who) => who.player).map(removal)}
+      </div>
+    </li>
+  `;
+}
+
+function alertList() {
+  if (!state.alerts.length) return html`<p class="muted">Nothing more to look at.</p>`;
+  return html`
+    <ul class="rows">${state.alerts.map(alertCard)}</ul>
+    <p class="small muted">
+      The filters are word lists: they stop some jokes, and miss some things. If you are worried, speak
+      to the pupil in private and follow your school’s procedure. Between chats, each pupil’s screen shows their name.
+    </p>
+  `;
+}
+
+/** Calm, and without a name or a word of the message, since the class may see this screen. */
+export const alertBadge = ({ alerts }) => html`
+  <span role="status">
+    ${
+      alerts
+        ? html`<button class="badge" @click=${() => openDialog("For your eyes only", alertList)}>
+            ${count(alerts, "private note")}
+          </button>`
+        : nothing
+    }
+  </span>
+`;

@@ -1,0 +1,42 @@
+import { html, nothing } from "../shared/lit.js";
+import { notice } from "../shared/notice.js";
+import { state, update } from "./state.js";
+
+/** `content` is called on each redraw. */
+export const openDialog = (title, content) => update({ dialog: { title, content }, problem: "" });
+
+export const closeDialog = () => update({ dialog: null });
+
+export function ask(question, consequence, label, action) {
+  const go = () => {
+    closeDialog();
+    action();
+  };
+  const content = () => html`
+    <p>${consequence}</p>
+    <div class="actions"><button class="danger" @click=${go}>${label}</button></div>
+  `;
+  openDialog(question, content);
+}
+
+const inside = ({ title, content }) => html`
+  <div class="stack">
+    <div class="spread dialog-head">
+      <h2 id="dialog-title">${title}</h2>
+      <button class="quiet" @click=${closeDialog}>Close</button>
+    </div>
+    ${content()} ${notice(state.problem)}
+  </div>
+`;
+
+export const dialog = () => html`
+  <dialog class="card" aria-labelledby="dialog-title" @cancel=${closeDialog}>
+    ${state.dialog ? inside(state.dialog) : nothing}
+  </dialog>
+`;
+
+export function settleDialog() {
+  const element = document.querySelector("#app > dialog");
+  if (state.dialog && !element.open) element.showModal();
+  if (!state.dialog && element.open) element.close();
+}

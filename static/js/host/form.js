@@ -1,0 +1,128 @@
+import { callApi } from "../shared/api.js";
+import { html, live, nothing } from "../shared/lit.js";
+import { count } from "../shared/words.js";
+import { BOTS, LANGUAGES, MINUTES, PRESETS } from "./choices.js";
+import { act, state, update } from "./state.js";
+
+const STARTS = JSON.parse(document.getElementById("app").dataset.presets);
+
+const TITLES = {
+  de: { classroom: "Mensch oder Maschine?", "eliza-effect": "Versteht es dich?" },
+  es: { classroom: "¿Persona o máquina?", "eliza-effect": "¿Te entiende?" },
+};
+
+const startOf = (preset) => ({
+  preset,
+  minutes: STARTS[preset].minutes,
+  bots: STARTS[preset].bots,
+});
+
+const form = () =>
+  state.form ?? { ...startOf("classroom"), title: "", language: "en", helpText: "" };
+
+const set = (changes) => update({ form: { ...form(), ...changes }, problem: "" });
+
+const speaks = (bot) => form().language === "en" || !BOTS[bot].englishOnly;
+
+const usualTitle = ({ preset, language }) => TITLES[language]?.[preset] ?? STARTS[preset].title;
+
+export const openRoom = (body) =>
+  act("open", async () => {
+    location.hash = (await callApi("", body)).code;
+  });
+
+function submit(event) {
+  event.preventDefault();
+  const { preset, title, language, minutes, bots, echoRepeats, acrossHalves, helpText } = form();
+  const settings = {
+    title: title.trim() || usualTitle(form()),
+    language,
+    minutes,
+    bots: bots.filter(speaks),
+    echo_repeats: Boolean(echoRepeats),
+    across_halves: Boolean(acrossHalves && STARTS[preset].pairsInRounds),
+    help_text: helpText,
+  };
+  if (settings.bots.length) openRoom({ preset, settings });
+  else update({ problem: "Choose at least one bot." });
+}
+
+const option = (type, name, checked, change, label, text, disabled = false) => html`
+  <label class="option">
+    <input type=${type} name=${name} .checked=${live(Boolean(checked))} ?disabled=${disabled}
+      @change=${({ target }) => change(target.checked)} />
+    <span>${label}<small>${text}</small></span>
+  </label>
+`;
+
+const presetOption = ([preset, [label, text]]) =>
+  option("radio", "preset", form().preset === preset, () => set(startOf(preset)), label, text);
+
+function botOption([bot, { name, text }]) {
+  const others = form().bots.filter((each) => each !== bot);
+  const change = (on) => set({ bots: on ? [...others, bot] : others });
+  const chosen = form().bots.includes(bot) && speaks(bot);
+  return option(
+    "checkbox",
+    bot,
+    chosen,
+    change,
+    name,
+    speaks(bot) ? text : "English only",
+    !speaks(bot),
+  );
+}
+
+const switchFor = (key, label, text) =>
+  option("checkbox", key, form()[key], (on) => set({ [key]: on }), label, text);
+
+const menu = (label, key, choices, read = String) => html`
+  <div class="field">
+    <label for=${key}>${label}</label>
+    <select id=${key} @change=${({ target }) => set({ [key]: read(target.value) })}>
+      ${choices.map(([value, text]) => html`<option value=${value} .selected=${value === form()[key]}>${text}</option>`)}
+    </select>
+  </div>
+`;
+
+const moreOptions = ({ preset, bots, helpText }) => html`
+  <details>
+    <summary>More options</summary>
+    <div class="stack">
+      ${bots.includes("echo") ? switchFor("echoRepeats", "Echo Bot may repeat other pupils’ lines", "Only those that you approve between rounds. It makes Echo harder to spot.") : nothing}
+      ${STARTS[preset].pairsInRounds ? switchFor("acrossHalves", "Pair people across the room", "Pupils say which half they sit in, so that neighbours do not chat with each other.") : nothing}
+      <div class="field">
+        <label for="help-text">Your school’s help text</label>
+        <textarea id="help-text" rows="3" maxlength="2000" aria-describedby="help-hint"
+          .value=${live(helpText)} @input=${({ target }) => set({ helpText: target.value })}></textarea>
+        <small id="help-hint" class="muted">
+          A pupil sees this when their message suggests self-harm or abuse, and is not sent. Say who
+          can help. If you leave it empty, they are told to talk to you or someone they trust.
+        </small>
+      </div>
+    </div>
+  </details>
+`;
+
+export const roomForm = () => html`
+  <form class="stack room-form" @submit=${submit}>
+    <fieldset class="options"><legend>What shall we play?</legend>${Object.entries(PRESETS).map(presetOption)}</fieldset>
+    <div class="fields">
+      <div class="field">
+        <label for="title">Title</label>
+        <input id="title" maxlength="200" dir="auto" autocomplete="off" placeholder=${usualTitle(form())}
+          .value=${live(form().title)} @input=${({ target }) => set({ title: target.value })} />
+      </div>
+      ${menu("Language", "language", Object.entries(LANGUAGES))}
+      ${menu(
+        "Each chat",
+        "minutes",
+        MINUTES.map((n) => [n, count(n, "minute")]),
+        Number,
+      )}
+    </div>
+    <fieldset class="options bots"><legend>Bots</legend>${Object.entries(BOTS).map(botOption)}</fieldset>
+    ${moreOptions(form())}
+    <button class="primary next">Open the room</button>
+  </form>
+`;

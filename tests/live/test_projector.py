@@ -1,0 +1,120 @@
+import pytest
+
+from arena.game.commands import Refusal
+from arena.live import control, picks, projector, slides
+from tests.support.screen import by_role
+from tests.support.studies import ELIZA, PEOPLE
+
+
+def play(world, people, reason=""):
+    judges = [each for each in people if each.role == "interrogator"]
+    for judge in judges:
+        judge.say("I am sad about my homework")
+    for witness in set(people) - set(judges):
+        witness.say("oh dear")
+    world.wait(1)
+    for judge in judges:
+        judge.judge("machine", reason=reason)
+    return judges
+
+
+def test_nothing_that_players_do_changes_the_projector_while_a_chat_runs(world):
+    room, people = world.playing(31, reveal="host")
+    last_game = people[0].view["game"]
+    others = [each for each in people if each.view["game"] != last_game]
+    judges = [each for each in others if each.role == "interrogator"]
+    for judge in judges:
+        judge.say("hello")
+    for witness in set(others) - set(judges):
+        witness.say("hi")
+    world.wait(1)
+    before = projector.view(room)
+    assert (before["state"], before["votes"], before["ready"]) == ("chat", None, None)
+    for judge in judges:
+        judge.judge().ready()
+    others[0].leave()
+    others[1].disconnect()
+    assert projector.view(room) == before
+
+    control.end_round(room)
+    assert (projector.view(room)["state"], projector.view(room)["votes"]) == (
+        "verdict",
+        len(judges),
+    )
+
+
+def test_a_small_round_has_no_vote_count_since_it_would_give_the_answer(world):
+    room, people = world.playing(2, ELIZA, reveal="host")
+    control.end_round(room)
+    people[0].judge()
+    assert projector.view(room)["votes"] is None
+
+
+def test_a_queue_does_not_show_that_a_game_has_begun(world):
+    room = world.open_room(PEOPLE, matching="queue")
+    people = [world.join(room), world.join(room)]
+    before = projector.view(room)
+    people[0].ready()
+    assert people[1].ready().phase == "chat"
+    assert projector.view(room) == before
+
+
+def test_slides_wait_for_the_answers_survive_a_restart_and_go_when_a_round_starts(world):
+    room, people = world.playing(2, ELIZA, reveal="host")
+    with pytest.raises(Refusal, match="still running"):
+        slides.choose(room, {"name": "rates"})
+    play(world, people)
+    with pytest.raises(Refusal, match="answers first"):
+        slides.choose(room, {"name": "rates"})
+    control.reveal(room)
+    with pytest.raises(Refusal, match="slides are: score, rates"):
+        slides.choose(room, {"name": "change"})
+    slides.choose(room, {"name": "rates"})
+
+    world.crash_and_restart()
+    room = world.rooms.get(room.code)
+    assert projector.view(room)["slide"]["name"] == "rates"
+    people[0].connect().ready()
+    world.start_round(room)
+    play(world, people[:1])
+    control.reveal(room)
+    assert projector.view(room)["slide"] is None
+
+
+def test_a_study_that_never_reveals_has_no_slides(world):
+    room, people = world.playing(1, ELIZA, reveal="never")
+    play(world, people)
+    with pytest.raises(Refusal, match="never"):
+        slides.choose(room, {"name": "rates"})
+
+
+@pytest.mark.parametrize("filters", [True, False])
+def test_reasons_are_masked_and_a_worrying_one_is_never_offered(world, filters):
+    room, (one, other) = world.playing(2, ELIZA, filters=filters)
+    name = projector.view(room)["names"][0]
+    play(world, [one], f"like {name.upper()}, see www.example.com")
+    play(world, [other], "I want to kill myself")
+    (offered,) = picks.reasons(room)
+    assert offered["text"] == "like ***, see ***"
+
+    slides.choose(room, {"name": "reasons"})
+    assert projector.view(room)["slide"]["reasons"] == []
+    slides.choose(room, {"reasons": [offered["id"], f"{other.view['game']}.0"]})
+    assert projector.view(room)["slide"]["reasons"] == [offered]
+
+
+def test_a_chat_between_two_people_cannot_go_on_the_projector(world):
+    room, people = world.playing(2, PEOPLE)
+    play(world, people)
+    assert picks.chats(room) == []
+    slides.choose(room, {"name": "transcript", "game": by_role(people)[0].view["game"]})
+    assert projector.view(room)["slide"]["game"] is None
+
+
+def test_another_rooms_game_cannot_go_on_the_projector(world):
+    elsewhere, people = world.playing(1, ELIZA)
+    play(world, people, "dull")
+    (chat,), (reason,) = picks.chats(elsewhere), picks.reasons(elsewhere)
+    room = world.open_room()
+    assert projector.transcript(room, chat["id"]) is None
+    assert picks.reasons(room, [reason["id"]]) == []

@@ -1,0 +1,65 @@
+import pytest
+
+from arena.game.commands import Refusal
+from arena.study import presets
+from arena.study.reader import StudyError, read_study
+from arena.web.payloads import parse
+from arena.web.room_form import RoomForm
+
+AWKWARD = [
+    '9b"\n[witnesses.llm]\nbot = "llm',
+    "''' \\u0041 \\",
+    "# שלום 🙂 \t\x7f\x01 <b>",
+    "a\r\nb",
+]
+
+
+def text_of(preset="classroom", **settings):
+    return parse(RoomForm, {"preset": preset, "settings": settings}).study_text()
+
+
+@pytest.mark.parametrize("preset", presets.NAMES)
+def test_every_preset_takes_the_form_and_keeps_its_comments(preset):
+    assert text_of(preset) == presets.preset(preset)
+    text = text_of(
+        preset, language="de", minutes=1.5, bots=["echo", "eliza", "tiny"], help_text="x"
+    )
+    study, original = read_study(text), read_study(presets.preset(preset))
+    assert (study.language, study.chat_seconds, study.help_text) == ("de", 90, "x")
+    assert study.bots.keys() == {"echo", "eliza", "tiny"}
+    assert study.human_share == original.human_share
+    assert "script" not in study.bots["eliza"].options
+    assert text.splitlines()[0] == presets.preset(preset).splitlines()[0]
+
+
+@pytest.mark.parametrize("typed", AWKWARD)
+def test_what_the_host_types_stays_text(typed):
+    study = read_study(text_of(title=typed, help_text=typed))
+    assert (study.title, study.help_text, list(study.bots)) == (typed, typed, ["eliza", "echo"])
+
+
+def test_blank_fields_leave_the_preset_as_it_is():
+    assert text_of(title=" ", help_text="") == presets.preset("classroom")
+
+
+def test_echo_repeats_only_approved_lines_even_in_a_queue():
+    study = read_study(text_of("quick", bots=["echo"], echo_repeats=True))
+    assert study.bots["echo"].options == {"memory": "room"}
+    assert study.lines_need_approval
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"bots": []}, "'bots'"),
+        ({"bots": ["llm"]}, "'bots'"),
+        ({"minutes": 0}, "'minutes'"),
+        ({"minuts": 2}, "'minuts'"),
+        ({"title": "x" * 201}, "'title'"),
+        ({"title": "a\0"}, "cannot be stored"),
+        ({"language": "es", "bots": ["recall"]}, "only English"),
+    ],
+)
+def test_a_bad_setting_is_named(settings, words):
+    with pytest.raises((Refusal, StudyError), match=words):
+        read_study(text_of(**settings))
