@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from analysis.schema import TABLES, Row
+from analysis.writing.package import hash_of
 
 FILE = "README.md"
 TITLE = "Turing-test games from Turing Arena"
@@ -75,7 +77,7 @@ None has been chosen. The publisher sets it in `license` at the top of this file
 """
 
 
-def card(counts: Mapping[str, int], rooms: Sequence[Row], *, release: bool) -> str:
+def card(folder: Path, counts: Mapping[str, int], rooms: Sequence[Row], *, release: bool) -> str:
     listed = [_room_line(room) for room in rooms[:_MOST_ROOMS_LISTED]]
     if more := len(rooms) - len(listed):
         listed.append(f"| and {more:,} more | | | |")
@@ -85,10 +87,10 @@ def card(counts: Mapping[str, int], rooms: Sequence[Row], *, release: bool) -> s
         rooms="\n".join(listed),
         privacy=_RELEASED if release else _PRIVATE,
     )
-    return "\n".join(["---", *_head(counts), "---", "", body])
+    return "\n".join(["---", *_head(folder, counts), "---", "", body])
 
 
-def _head(counts: Mapping[str, int]) -> Iterator[str]:
+def _head(folder: Path, counts: Mapping[str, int]) -> Iterator[str]:
     size = _SIZES[min(max(len(str(sum(counts.values()))) - 3, 0), len(_SIZES) - 1)]
     yield from (f"pretty_name: {TITLE}", "license: unknown", f"size_categories: [{size}]")
     yield "tags: [turing-test, dialogue, tabular]"
@@ -100,6 +102,9 @@ def _head(counts: Mapping[str, int]) -> Iterator[str]:
     for name in filled:
         # JSONL, because its CSV reader takes the text 007 for a number, whatever the features say.
         yield from (f"- config_name: {name}", f"  data_files: {name}.jsonl")
+        # It caches by the folder's name and this head, so would serve an earlier export's rows.
+        content = hash_of(folder / f"{name}.jsonl")
+        yield f'  description: "{content}"'
         if name == filled[0]:
             yield "  default: true"
     yield "dataset_info:"

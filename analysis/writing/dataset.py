@@ -99,7 +99,7 @@ def _write(
                 counts[name] = book.add(name, TABLES[name].names, cells)
     studies.write_studies(stage, rooms, files)
     (stage / codebook.FILE).write_bytes(codebook.codebook().encode())
-    (stage / card.FILE).write_bytes(card.card(counts, rooms, release=release).encode())
+    (stage / card.FILE).write_bytes(card.card(stage, counts, rooms, release=release).encode())
     write_package(stage, card.TITLE)
     return counts
 

@@ -57,6 +57,14 @@ def test_the_card_offers_each_table_that_has_rows(tmp_path):
     assert "not for publication" in body
 
 
+def test_the_cards_head_changes_with_the_rows_so_that_no_cache_is_stale(tmp_path):
+    heads = set()
+    for text in ("one", "two"):
+        Sample(ada=True).game("ada", None, text).write(tmp_path)
+        heads.add((tmp_path / "README.md").read_text("utf-8").split("---\n")[1])
+    assert len(heads) == 2
+
+
 def test_the_study_is_written_untouched_with_its_hash(tmp_path):
     written = contents(Sample().write(tmp_path) / "studies" / ROOM)
     assert written == {**FILES[ROOM], "scripts": False, "study_hash.txt": b"ab12\n"}
