@@ -1,4 +1,4 @@
-"""The only importer of eventlet: patching, the listener, timers, and real threads for the disk."""
+"""The only importer of eventlet or gevent: patching, the listener, timers, and real threads."""
 
 import gc
 import os
@@ -7,46 +7,150 @@ import socket
 import sys
 import time
 import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any, TypeVar
-
-with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", message=r"\s*Eventlet is deprecated")
-    import eventlet
+from functools import partial
+from typing import Any, ClassVar, TypeVar
 
 T = TypeVar("T")
 WsgiApp = Callable[[dict[str, Any], Any], Iterable[bytes]]
 
-ASYNC_MODE = "eventlet"
 BACKLOG = 4096
 WANTED_DESCRIPTORS = 65_536
 SPARE_DESCRIPTORS = 64
 SIGNAL_POLL_SECONDS = 0.1
+HANG_UP = "arena.hang_up"
+"""In a WebSocket's `environ`: a function that cuts its connection, whatever is still unsent."""
 
 
-def patch() -> None:
-    """Must run before anything imports ssl or makes a lock."""
-    eventlet.monkey_patch()
+class Runtime(ABC):
+    """Making one patches the standard library, so it must come before ssl and any lock."""
 
+    name: ClassVar[str]
 
-class GreenRuntime:
     def now_ms(self) -> int:
         return time.monotonic_ns() // 1_000_000
 
+    @abstractmethod
     def call_later(self, delay_ms: int, action: Callable[[], object]) -> Callable[[], None]:
-        # A hub timer holds no green thread while it waits, and cancelling it never kills one.
-        timer = eventlet.hubs.get_hub().schedule_call_global(
-            max(0, delay_ms) / 1000, eventlet.spawn_n, action
+        """No green thread waits meanwhile, and cancelling never kills an action that has begun."""
+
+    @abstractmethod
+    def offload(self, work: Callable[[], T]) -> T: ...
+
+    def serve(self, listener: socket.socket, app: WsgiApp) -> None:
+        """Returns on Ctrl-C or SIGTERM. Connections stay open until the process ends."""
+
+        def prepared(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+            # permessage-deflate triples the memory of each connection.
+            environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
+            if "HTTP_UPGRADE" in environ:
+                environ[HANG_UP] = partial(_hang_up, self._socket_of(environ))
+            return app(environ, start_response)
+
+        signals: list[int] = []
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda received, _frame: signals.append(received))
+        gc.freeze()
+        check = self._start(listener, prepared, _connection_limit())
+        while not signals:
+            time.sleep(SIGNAL_POLL_SECONDS)
+            check()
+
+    @abstractmethod
+    def _start(self, listener: socket.socket, app: WsgiApp, limit: int) -> Callable[[], object]:
+        """Returns a function that raises if the server has died."""
+
+    @abstractmethod
+    def _socket_of(self, environ: dict[str, Any]) -> Any: ...
+
+
+class Eventlet(Runtime):
+    name = "eventlet"
+
+    def __init__(self) -> None:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", message=r"\s*Eventlet is deprecated")
+            import eventlet
+        eventlet.monkey_patch()
+        from eventlet import tpool
+
+        self._eventlet, self._tpool = eventlet, tpool
+
+    def call_later(self, delay_ms: int, action: Callable[[], object]) -> Callable[[], None]:
+        timer = self._eventlet.hubs.get_hub().schedule_call_global(
+            max(0, delay_ms) / 1000, self._eventlet.spawn_n, action
         )
         cancel: Callable[[], None] = timer.cancel
         return cancel
 
     def offload(self, work: Callable[[], T]) -> T:
-        from eventlet import tpool
-
-        result: T = tpool.execute(work)
+        result: T = self._tpool.execute(work)
         return result
+
+    def _start(self, listener: socket.socket, app: WsgiApp, limit: int) -> Callable[[], object]:
+        from eventlet import wsgi
+
+        server = self._eventlet.spawn(
+            wsgi.server, listener, app, max_size=limit, log_output=False, debug=False
+        )
+        return lambda: server.dead and server.wait()
+
+    def _socket_of(self, environ: dict[str, Any]) -> Any:
+        return environ["eventlet.input"].get_socket()
+
+
+class Gevent(Runtime):
+    name = "gevent"
+
+    def __init__(self) -> None:
+        import gevent.monkey
+
+        gevent.monkey.patch_all()
+        self._spawn, self._hub = gevent.spawn, gevent.get_hub()
+
+    def call_later(self, delay_ms: int, action: Callable[[], object]) -> Callable[[], None]:
+        timer = self._hub.loop.timer(max(0, delay_ms) / 1000)
+
+        def fire() -> None:
+            timer.close()
+            self._spawn(action)
+
+        timer.start(fire, update=True)
+        cancel: Callable[[], None] = timer.close
+        return cancel
+
+    def offload(self, work: Callable[[], T]) -> T:
+        result: T = self._hub.threadpool.apply(work)
+        return result
+
+    def _start(self, listener: socket.socket, app: WsgiApp, limit: int) -> Callable[[], object]:
+        from engineio.async_drivers import gevent as driver
+        from gevent import pywsgi
+
+        class Handler(pywsgi.WSGIHandler):  # type: ignore[misc]
+            def get_environ(self) -> dict[str, Any]:
+                return {**super().get_environ(), "gevent.socket": self.socket}
+
+        class BoundedWebSocket(driver.WebSocketWSGI):  # type: ignore[misc]
+            """Engine.IO gives its limit on a frame to eventlet, but not to this."""
+
+            def __init__(self, handler: Any, server: Any) -> None:
+                super().__init__(handler, server)
+                self.server_args["max_message_size"] = server.max_http_buffer_size
+
+        if driver.SimpleWebSocketWSGI:
+            driver._async["websocket"] = BoundedWebSocket
+        # A WebSocket takes two descriptors here.
+        pywsgi.WSGIServer(listener, app, spawn=limit // 2, log=None, handler_class=Handler).start()
+        return lambda: None
+
+    def _socket_of(self, environ: dict[str, Any]) -> Any:
+        return environ["gevent.socket"]
+
+
+RUNTIMES: dict[str, Callable[[], Runtime]] = {Eventlet.name: Eventlet, Gevent.name: Gevent}
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -65,31 +169,9 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(listener: socket.socket, app: WsgiApp) -> None:
-    """Returns on Ctrl-C or SIGTERM."""
-    from eventlet import wsgi
-
-    def without_compression(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        # permessage-deflate triples the memory of each connection.
-        environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
-        return app(environ, start_response)
-
-    signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda received, _frame: signals.append(received))
-    gc.freeze()
-    server = eventlet.spawn(
-        wsgi.server,
-        listener,
-        without_compression,
-        max_size=_connection_limit(),
-        log_output=False,
-        debug=False,
-    )
-    while not signals and not server.dead:
-        eventlet.sleep(SIGNAL_POLL_SECONDS)
-    if server.dead:
-        server.wait()
+def _hang_up(connection: socket.socket) -> None:
+    with suppress(OSError):
+        connection.shutdown(socket.SHUT_RDWR)
 
 
 def _connection_limit() -> int:

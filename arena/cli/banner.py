@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass
 from ipaddress import IPv4Address
-from pathlib import Path
 from urllib.parse import urlencode
 
 import click
 import ifaddr
 import segno
+
+from arena.store.location import Location
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 _VIRTUAL_ADAPTER = re.compile(
@@ -44,7 +45,7 @@ def _network_addresses() -> list[IPv4Address]:
     return [entry[-1] for entry in sorted(ranked)]
 
 
-def print_banner(urls: Addresses, host_key: str, database: Path) -> None:
+def print_banner(urls: Addresses, host_key: str, database: Location) -> None:
     click.secho("Turing Arena is running. Press Ctrl-C to stop it.\n", bold=True)
     click.echo(f"  Host (keep this private)  {urls.own}/host?{urlencode({'key': host_key})}")
     click.echo(f"  Play or practise          {urls.own}/")

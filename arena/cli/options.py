@@ -1,14 +1,34 @@
 """Options that several commands share."""
 
+import os
+
 import click
+
+from arena.store.errors import StoreError
+from arena.store.location import PostgresUrl, database_path
+
+
+def _take_out_password(_context: click.Context, _option: click.Parameter, db: str) -> str:
+    """No message or command line can then hold it. The driver reads it here and in children."""
+    try:
+        location = database_path(db)
+    except StoreError as error:
+        raise click.ClickException(str(error)) from error
+    if not isinstance(location, PostgresUrl):
+        return db
+    if location.password:
+        os.environ["PGPASSWORD"] = location.password
+    return location.public
+
 
 db_option = click.option(
     "--db",
     default="arena.db",
     envvar="ARENA_DB",
-    metavar="PATH",
+    metavar="PATH_OR_URL",
+    callback=_take_out_password,
     show_default=True,
-    help="The database file.",
+    help="An SQLite file, or postgresql://USER@HOST/NAME.",
 )
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from arena import runtime
 from arena.cli.options import db_option, endpoint_option
 
 
@@ -33,6 +34,15 @@ def _check_key(_context: click.Context, _option: click.Parameter, key: str | Non
     help="A script file, or a folder of them, that studies may name.",
 )
 @endpoint_option
+@click.option(
+    "--runtime",
+    "runtime_name",
+    type=click.Choice(list(runtime.RUNTIMES)),
+    default="eventlet",
+    envvar="ARENA_RUNTIME",
+    show_default=True,
+    help="What runs the sockets. gevent is an extra.",
+)
 def command(
     lan: bool,
     host: str | None,
@@ -42,16 +52,21 @@ def command(
     behind_proxy: bool,
     allow_script: tuple[Path, ...],
     allow_endpoint: tuple[tuple[str, str | None], ...],
+    runtime_name: str,
 ) -> None:
     """Run the game server. Each option also comes from a variable, such as ARENA_PORT."""
     if lan and host:
         raise click.UsageError("Give either --lan or --host, not both.")
-    from arena import runtime
-
-    runtime.patch()
+    try:
+        green = runtime.RUNTIMES[runtime_name]()
+    except ModuleNotFoundError as error:
+        raise click.ClickException(
+            f"{runtime_name} is an extra. "
+            f"Install it with: pip install 'turing-arena[{runtime_name}]'"
+        ) from error
 
     from arena.cli.server_process import run
     from arena.live.permissions import Permissions
 
     address = host or ("0.0.0.0" if lan else "127.0.0.1")
-    run(address, port, db, host_key, Permissions(allow_script, allow_endpoint), behind_proxy)
+    run(green, address, port, db, host_key, Permissions(allow_script, allow_endpoint), behind_proxy)

@@ -3,12 +3,11 @@
 import errno
 import logging
 import socket
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import time
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 import click
-from filelock import FileLock, Timeout
 
 from arena import runtime
 from arena.cli.banner import addresses, print_banner
@@ -16,14 +15,20 @@ from arena.live.host_key import generated_key
 from arena.live.permissions import Permissions
 from arena.live.rooms import Rooms
 from arena.live.services import Services
+from arena.store.connections import stored_revision
 from arena.store.database import database_path, open_for_writing
 from arena.store.errors import StoreError
 from arena.store.lane import Lane
+from arena.store.location import Location
+from arena.store.sqlite import sole_server
 from arena.web.app import create_app
 from arena.web.site import Site
 
+LAST_ANSWERS_SECONDS = 0.2
+
 
 def run(
+    green: runtime.Runtime,
     host: str,
     port: int,
     db: str,
@@ -32,19 +37,20 @@ def run(
     behind_proxy: bool,
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%H:%M:%S")
-    green = runtime.GreenRuntime()
     listener = _listen(host, port)
     try:
         path = database_path(db)
-        with _sole_owner(path), closing(Lane(open_for_writing(path), green.offload)) as lane:
+        with _sole_server(path), closing(Lane(open_for_writing(path), green.offload)) as lane:
             rooms = Rooms(lane, Services(lane, green, permissions=permissions))
             rooms.start()
             urls = addresses(host, listener.getsockname()[1])
             site = Site(rooms, host_key or generated_key(lane), path, urls.for_phones)
-            app = create_app(site, runtime.ASYNC_MODE, behind_proxy=behind_proxy)
+            app = create_app(site, green.name, behind_proxy=behind_proxy)
             print_banner(urls, site.host_key, path)
-            runtime.serve(listener, app)
+            green.serve(listener, app)
             rooms.stop()
+        # A proxy would send a request that is stored, but unanswered, to the next worker.
+        time.sleep(LAST_ANSWERS_SECONDS)
     except StoreError as error:
         raise click.ClickException(str(error)) from error
     click.echo("Stopped. Everything is saved, and open games go on at the next start.", err=True)
@@ -65,19 +71,8 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-@contextmanager
-def _sole_owner(path: Path) -> Iterator[None]:
-    """Two servers on one file would each run the same games."""
-    if not path.parent.is_dir():
-        raise StoreError(f"The folder {path.parent} does not exist. Create it, or change --db.")
-    lock = FileLock(f"{path.resolve()}.lock", blocking=False)
-    try:
-        lock.acquire()
-    except Timeout as error:
-        raise StoreError(f"Another server is using {path}. Stop it, or change --db.") from error
-    except OSError as error:
-        raise StoreError(f"Cannot write to {path.parent}: {error.strerror}.") from error
-    try:
-        yield
-    finally:
-        lock.release()
+def _sole_server(location: Location) -> AbstractContextManager[None]:
+    if not isinstance(location, Path):
+        return nullcontext()
+    stored_revision(location)  # so that no lock file is left beside a file that is not ours
+    return sole_server(location)

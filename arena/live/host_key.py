@@ -2,20 +2,18 @@
 
 import secrets
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, text
 
 from arena.live.services import Store
-from arena.store import changes, queries
-from arena.store.tables import SettingRow
+from arena.store import queries
+
+# Of workers that start together, the first to commit decides.
+_OFFER = text("INSERT INTO setting (name, value) VALUES ('host_key', :key) ON CONFLICT DO NOTHING")
 
 
 def generated_key(store: Store) -> str:
     def find_or_make(connection: Connection) -> str:
-        if key := queries.settings(connection).get("host_key"):
-            return key
-        row = SettingRow(name="host_key", value=secrets.token_urlsafe(16))
-        change = changes.add(row)
-        connection.execute(change.statement, change.values)
-        return row.value
+        connection.execute(_OFFER, {"key": secrets.token_urlsafe(16)})
+        return queries.settings(connection)["host_key"]
 
     return store.transact(find_or_make)

@@ -1,6 +1,5 @@
 """The rooms that this process has in memory: it claims each when asked, and lets idle ones go."""
 
-import secrets
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,11 +11,13 @@ from arena.live.opening import open_room
 from arena.live.room import Mode, Room
 from arena.live.scrubber import Scrubber
 from arena.live.seating import set_table
-from arena.live.services import Services
+from arena.live.services import Services, log
 from arena.live.tenure import Tenure
-from arena.store import changes, ownership, queries
+from arena.live.watchman import Watchman
+from arena.live.worker import Worker
+from arena.store import changes, queries
 from arena.store.erasure.room import delete_room
-from arena.store.errors import StaleOwner
+from arena.store.errors import Elsewhere, StoreError, Unavailable
 from arena.store.lane import Lane
 from arena.store.rooms import read_room
 from arena.study import presets
@@ -38,23 +39,32 @@ class Rooms:
         self.services = services
         self._lane = lane
         self._scrubber = Scrubber(lane, services.clock)
-        self._owner = secrets.token_hex(8)
+        self._worker = Worker(lane, services)
+        self.watchman = Watchman(lane, services.clock)
+        self.shared = lane.shared
+        self._unreadable: set[str] = set()
         self._held: dict[str, _Held] = {}
         self._lock = threading.RLock()
 
     def start(self) -> None:
         """For a server: the games that were left open go on."""
         self._scrubber.run()
-        for code in self._lane.read(queries.rooms_with_open_games):
-            self.get(code)
+        self._worker.start()
+        self._adopt(starting=True)
         self.services.later(SWEEP_MS, self._sweep)
 
     def stop(self) -> None:
-        """Stores the clocks, so that a restart loses none of anybody's time."""
-        for held in tuple(self._held.values()):
+        """Stores the clocks, so that nobody loses any time, and gives up the rooms."""
+        with self._lock:
+            self._worker.stopping = True
+            # Sockets stay open until the process ends: every client reconnects after that.
+            given_up, self._held = self._held, {}
+        for held in given_up.values():
+            held.tenure.end()
             if held.room.tables or held.room.waiting:
-                with suppress(StaleOwner):
+                with suppress(StoreError):
                     held.room.clock.store()
+        self._worker.resign()
 
     def get(self, typed_code: str) -> Room:
         code = tidy_code(typed_code)
@@ -76,6 +86,7 @@ class Rooms:
     def practice(self, language: Language = "en") -> str:
         """The one room for this language in which anybody can play a bot, with no host."""
         with self._lock:
+            # Should two workers each make one, both take the earlier from then on.
             code = self._lane.read(queries.practice_rooms).get(language)
             return code or self.create(presets.practice(language), Mode.PRACTICE)
 
@@ -93,9 +104,9 @@ class Rooms:
         self._scrubber.run()
 
     def _load(self, code: str) -> None:
-        lease = is_code(code) and self._lane.transact(
-            lambda db: ownership.claim(db, code, self._owner)
-        )
+        if self._worker.stopping:
+            raise Elsewhere
+        lease = is_code(code) and self._worker.claim(code)
         if not lease:
             raise Refusal(
                 "unknown_room", "There is no room with that code. Check it with the host."
@@ -117,14 +128,28 @@ class Rooms:
                 player.feed.close()
 
     def _sweep(self) -> None:
+        self.watchman.look()
         rooms = tuple(self._held.values())
-        valid = self._lane.read(lambda db: ownership.valid(db, [x.tenure.lease for x in rooms]))
+        valid = self._lane.valid([held.tenure.lease for held in rooms])
         for held in rooms:
             if held.tenure.lease in valid:
                 self._tidy(held)
             else:
+                log.info("Room %s was changed or taken by another process.", held.room.code)
                 held.tenure.end()
+        self._adopt()
         self.services.later(SWEEP_MS, self._sweep)
+
+    def _adopt(self, *, starting: bool = False) -> None:
+        """Games that nobody asks for must run out too."""
+        for code in self._worker.orphans(starting=starting) - self._held.keys() - self._unreadable:
+            try:
+                self.get(code)
+            except (Elsewhere, Refusal, Unavailable):
+                continue
+            except Exception:
+                log.exception("Room %s cannot be brought back. The others go on.", code)
+                self._unreadable.add(code)
 
     def _tidy(self, held: _Held) -> None:
         room = held.room

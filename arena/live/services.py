@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from arena.live.permissions import Permissions
 from arena.store.changes import Change
-from arena.store.errors import StaleOwner, StoreError
+from arena.store.errors import Elsewhere, StaleOwner, StoreError, Unavailable
 
 RETRY_MS = 1000
 
@@ -29,6 +29,10 @@ class Clock(Protocol):
 
 
 class Store(Protocol):
+    @property
+    def problem(self) -> str | None:
+        """Why nothing can be stored now, in words for the host."""
+
     def commit(self, changes: Sequence[Change]) -> None: ...
 
     def read(self, query: Callable[[Connection], T]) -> T: ...
@@ -56,7 +60,7 @@ class Services:
             try:
                 action()
             except StoreError as error:
-                if not isinstance(error, StaleOwner):
+                if not isinstance(error, StaleOwner | Elsewhere | Unavailable):
                     log.error("%s Trying again.", error)
                 self.clock.call_later(RETRY_MS, attempt)
 

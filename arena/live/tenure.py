@@ -21,6 +21,10 @@ class Tenure:
         self.read = lane.read
         self._lane, self._clock, self._on_end = lane, clock, on_end
 
+    @property
+    def problem(self) -> str | None:
+        return self._lane.problem
+
     def commit(self, changes: Sequence[Change]) -> None:
         try:
             self._lane.commit(changes, self.lease)

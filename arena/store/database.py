@@ -1,94 +1,82 @@
-"""Opens the database file, and leaves alone any file that is not ours."""
+"""Opens the database, upgrades it after a backup, and leaves alone any that is not ours."""
 
-import sqlite3
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, NullPool, RootTransaction, create_engine, event
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection
 
+from arena.store import postgres, schema, sqlite, workers
+from arena.store.backup import back_up, name_before_upgrade
+from arena.store.connections import (
+    existing_revision,
+    explained,
+    reading,
+    stored_revision,
+    transaction,
+)
 from arena.store.errors import StoreError
-from arena.store.schema import is_current, upgrade
+from arena.store.location import Location, database_path
 
-BUSY_SECONDS = 5
+__all__ = ["database_path", "migrate", "open_for_writing", "snapshot", "transaction"]
 
-
-def database_path(location: str) -> Path:
-    path = location.removeprefix("sqlite:///")
-    if "://" in path or path.strip() in ("", ":memory:"):
-        raise StoreError("The database must be an SQLite file. Give a path such as arena.db.")
-    return Path(path).expanduser().absolute()
+log = logging.getLogger("arena")
 
 
-def open_for_writing(path: Path, *, durable: bool = True) -> Connection:
-    """Creates the file, or brings its tables up to date.
+def open_for_writing(location: Location, *, durable: bool = True) -> Connection:
+    """Creates the tables, or brings them up to date.
 
-    Unless `durable`, a power cut may lose the last commits, though it never spoils the file.
+    Unless `durable`, a power cut may lose the last commits, though it never spoils the rest.
     """
-    with _explained(path):
-        with sqlite_engine(path).connect() as connection:
-            current = is_current(connection, path)
-        if not current:
-            # With foreign keys on, rebuilding a table would delete its children.
-            with sqlite_engine(path, "journal_mode=WAL").begin() as connection:
-                upgrade(connection)
-        pragmas = (
-            "journal_mode=WAL",
-            f"synchronous={'FULL' if durable else 'NORMAL'}",
-            "foreign_keys=ON",
-            "secure_delete=ON",
-        )
-        return sqlite_engine(path, *pragmas).connect()
+    if backup := migrate(location):
+        log.warning("Upgraded %s. The database as it was is in %s.", location, backup)
+    with explained(location):
+        if not isinstance(location, Path):
+            return postgres.engine(location, durable=durable).connect()
+        synchronous = f"synchronous={'FULL' if durable else 'NORMAL'}"
+        pragmas = ("journal_mode=WAL", synchronous, "foreign_keys=ON", "secure_delete=ON")
+        return sqlite.engine(location, *pragmas).connect()
 
 
 @contextmanager
-def snapshot(path: Path) -> Iterator[Connection]:
+def snapshot(location: Location) -> Iterator[Connection]:
     """One consistent, read-only look at the database, while games go on."""
-    if not path.is_file():
-        raise StoreError(
-            f"There is no database at {path}. "
-            "Run this in the folder where the server ran, or give its file with --db."
-        )
-    with _explained(path), sqlite_engine(path, "query_only=ON").begin() as connection:
-        if not is_current(connection, path):
-            raise StoreError(f"{path} is empty or out of date. Run `arena serve` on it once.")
+    if existing_revision(location) != schema.head():
+        raise StoreError(f"{location} comes from an older Turing Arena. Run `arena migrate`.")
+    with reading(location) as connection:
         yield connection
 
 
-def transaction(connection: Connection, *, writes: bool) -> RootTransaction:
-    connection.info["writes"] = writes
-    return connection.begin()
-
-
-def sqlite_engine(path: Path, *pragmas: str) -> Engine:
-    engine = create_engine(
-        URL.create("sqlite", database=str(path)),
-        poolclass=NullPool,
-        hide_parameters=True,
-        connect_args={"check_same_thread": False, "timeout": BUSY_SECONDS},
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _record: Any) -> None:
-        # Left to itself, sqlite3 begins no transaction for reads or for schema changes.
-        connection.isolation_level = None
-        for pragma in pragmas:
-            connection.execute(f"PRAGMA {pragma}")
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        # A transaction that reads first would fail, not wait, if another process wrote meanwhile.
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.info.get("writes") else "BEGIN")
-
-    return engine
+def migrate(location: Location) -> Path | None:
+    """All or nothing. Returns the backup that it made first, if there were tables to upgrade."""
+    if stored_revision(location) == schema.head():
+        return None
+    with explained(location), _alone_with(location) as connection:
+        revision, backup = schema.revision(connection, location), None
+        if revision == schema.head():
+            return None
+        if revision is not None:
+            if workers.any_alive(connection):
+                raise StoreError(f"Workers are using {location}. Stop them all, and then upgrade.")
+            backup = name_before_upgrade(location, revision)
+            back_up(location, backup)
+        schema.upgrade(connection)
+    return backup
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (DBAPIError, sqlite3.Error) as error:
-        cause = getattr(error, "orig", error)
-        raise StoreError(f"Cannot use {path} as the database: {cause}. Check --db.") from error
+def _alone_with(location: Location) -> Iterator[Connection]:
+    if isinstance(location, Path):
+        # With foreign keys on, rebuilding a table would delete its children.
+        engine = sqlite.engine(location, "journal_mode=WAL")
+        with (
+            sqlite.sole_server(location),
+            engine.connect() as connection,
+            transaction(connection, writes=True),
+        ):
+            yield connection
+    else:
+        with postgres.engine(location, patient=True).begin() as connection:
+            postgres.lock_schema(connection)
+            yield connection

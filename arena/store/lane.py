@@ -1,18 +1,21 @@
 """The one lane to the database. Whoever finds it free commits all that has queued up."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Protocol, TypeVar
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import OperationalError, SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from arena.store import ownership
 from arena.store.changes import Change
-from arena.store.database import transaction
-from arena.store.errors import StaleOwner, StoreError
+from arena.store.connections import is_shared, transaction
+from arena.store.errors import Elsewhere, StaleOwner, StoreError
+from arena.store.health import Health, outage
 from arena.store.ownership import Lease
 
 T = TypeVar("T")
@@ -33,21 +36,28 @@ class _Write:
 
 class Lane:
     def __init__(self, connection: Connection, offload: Offload) -> None:
+        self.health = Health()
+        self.shared = is_shared(connection)
         self._connection = connection
         self._offload = offload
         self._turn = threading.Lock()
         self._queued: list[_Write] = []
+        self._in_doubt: set[Lease] = set()
+
+    @property
+    def problem(self) -> str | None:
+        return self.health.problem
 
     def commit(self, changes: Sequence[Change], lease: Lease | None = None) -> None:
-        """Returns once all of the changes are on disk. Raises `StoreError` if none is."""
+        """Returns once all of the changes are on disk. They are stored whole or not at all."""
         write = _Write(changes, lease)
         self._queued.append(write)
         with self._turn:
             if not write.finished:
                 batch, self._queued = self._queued, []
-                self._offload(lambda: self._commit_batch(batch))
+                self._away(lambda: self._commit_batch(batch))
         if write.error:
-            raise _store_error(write.error)
+            raise self.health.note(write.error)
 
     def read(self, query: Callable[[Connection], T]) -> T:
         return self._run(query, writes=False)
@@ -56,11 +66,14 @@ class Lane:
         """For a write that depends on what it reads."""
 
         def fenced(connection: Connection) -> T:
-            if lease and not ownership.valid(connection, [lease]):
+            if lease and not self._held([lease]):
                 raise _stale(lease)
             return work(connection)
 
-        return self._run(fenced, writes=True)
+        return self._run(fenced, writes=True, leases=[lease] if lease else [])
+
+    def valid(self, leases: Collection[Lease]) -> set[Lease]:
+        return self.read(lambda db: ownership.valid(db, leases, keep=False)) - self._in_doubt
 
     def alone(self, work: Callable[[Connection], T]) -> T:
         """For work that begins its own transactions, or must be outside any."""
@@ -71,34 +84,63 @@ class Lane:
         with self._turn:
             self._offload(self._connection.close)
 
-    def _run(self, work: Callable[[Connection], T], *, writes: bool | None) -> T:
+    def _run(
+        self, work: Callable[[Connection], T], *, writes: bool | None, leases: Iterable[Lease] = ()
+    ) -> T:
         def run() -> T | SQLAlchemyError | StoreError:
             try:
                 if writes is None:
                     return work(self._connection)
-                with transaction(self._connection, writes=writes):
+                with self._transaction(leases, writes=writes):
                     return work(self._connection)
             except (SQLAlchemyError, StoreError) as error:
                 return error
 
         with self._turn:
-            result = self._offload(run)
+            result = self._away(run)
         if isinstance(result, SQLAlchemyError | StoreError):
-            raise _store_error(result)
+            raise self.health.note(result)
         return result
+
+    def _away(self, work: Callable[[], T]) -> T:
+        self.health.waiting_since = time.monotonic()
+        try:
+            return self._offload(work)
+        finally:
+            self.health.waiting_since = None
+
+    @contextmanager
+    def _transaction(self, leases: Iterable[Lease], *, writes: bool) -> Iterator[None]:
+        if self._connection.closed:
+            raise Elsewhere
+        committing = False
+        try:
+            # Once the database is known to be locked, nobody waits for it again.
+            with transaction(self._connection, writes=writes, brief=self.health.failing):
+                yield
+                committing = True
+        except DBAPIError as error:
+            if committing and error.connection_invalidated:
+                # Nobody knows whether it was stored, so these rooms must be read afresh.
+                self._in_doubt.update(leases)
+            raise
+
+    def _held(self, leases: Collection[Lease]) -> set[Lease]:
+        return ownership.valid(self._connection, leases) - self._in_doubt
 
     def _commit_batch(self, batch: list[_Write]) -> None:
         error = self._attempt(batch)
         # A locked or full database fails everyone. Any other fault may be one game's alone.
-        separately = len(batch) > 1 and error and not isinstance(error, OperationalError)
+        separately = len(batch) > 1 and error and not outage(error)
         for write in batch:
             failure = self._attempt([write]) if separately else error
             write.error, write.finished = write.error or failure, True
 
     def _attempt(self, batch: list[_Write]) -> Exception | None:
+        leases = {write.lease for write in batch if write.lease}
         try:
-            with transaction(self._connection, writes=True):
-                held = ownership.valid(self._connection, {x.lease for x in batch if x.lease})
+            with self._transaction(leases, writes=True):
+                held = self._held(leases)
                 for write in batch:
                     if write.lease and write.lease not in held:
                         write.error = _stale(write.lease)
@@ -117,9 +159,3 @@ class Lane:
 
 def _stale(lease: Lease) -> StaleOwner:
     return StaleOwner(f"Room {lease.room} was changed by another process, and is being reloaded.")
-
-
-def _store_error(error: Exception) -> StoreError:
-    if isinstance(error, StoreError):
-        return error
-    return StoreError(f"The database failed: {getattr(error, 'orig', None) or error}.")

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, select, update
 from sqlmodel import col
 
-from arena.store import changes
+from arena.store import changes, workers
+from arena.store.errors import Elsewhere
 from arena.store.tables import GameRow, RoomRow
 
 
@@ -18,9 +19,14 @@ class Lease(NamedTuple):
 def claim(connection: Connection, code: str, owner: str) -> Lease | None:
     """None if there is no such room. Games that another owner left open were interrupted."""
     query = select(col(RoomRow.owner), col(RoomRow.epoch), col(RoomRow.restarts))
-    found = connection.execute(query.where(col(RoomRow.code) == code).with_for_update()).first()
-    if found is None:
-        return None
+    query = query.where(col(RoomRow.code) == code)
+    # First without the lock, so that asking for another worker's room never holds that room up.
+    for look in (query, query.with_for_update()):
+        found = connection.execute(look).first()
+        if found is None:
+            return None
+        if found.owner and not workers.may_take(connection, owner)(found.owner):
+            raise Elsewhere
     restarts = found.restarts + (found.owner is not None)
     change = changes.set_room(code, owner=owner, epoch=found.epoch + 1, restarts=restarts)
     connection.execute(change.statement, change.values)
@@ -30,16 +36,25 @@ def claim(connection: Connection, code: str, owner: str) -> Lease | None:
     return Lease(code, found.epoch + 1)
 
 
-def valid(connection: Connection, leases: Collection[Lease]) -> set[Lease]:
-    """Those that hold now, and until the end of the transaction."""
+def valid(connection: Connection, leases: Collection[Lease], *, keep: bool = True) -> set[Lease]:
+    """Those that hold now, and with `keep` until the end of the transaction."""
     if not leases:
         return set()
-    rows = connection.execute(_EPOCHS, {"codes": [lease.room for lease in leases]})
+    codes = {"codes": [lease.room for lease in leases]}
+    rows = connection.execute(_KEPT_EPOCHS if keep else _EPOCHS, codes)
     return {Lease(*row) for row in rows}.intersection(leases)
 
 
-_EPOCHS = (
-    select(col(RoomRow.code), col(RoomRow.epoch))
-    .where(col(RoomRow.code).in_(bindparam("codes", expanding=True)))
-    .with_for_update(read=True)
+def open_rooms(connection: Connection) -> dict[str, str | None]:
+    """The owner of each room with open games, but for simulated ones, whose players are gone."""
+    return {code: owner for code, owner in connection.execute(_OPEN_ROOMS)}
+
+
+_EPOCHS = select(col(RoomRow.code), col(RoomRow.epoch)).where(
+    col(RoomRow.code).in_(bindparam("codes", expanding=True))
+)
+_KEPT_EPOCHS = _EPOCHS.order_by(col(RoomRow.code)).with_for_update(key_share=True)
+_OPEN_ROOMS = select(col(RoomRow.code), col(RoomRow.owner)).where(
+    col(RoomRow.mode) != "simulated",
+    col(RoomRow.code).in_(select(col(GameRow.room)).where(col(GameRow.closed_ms).is_(None))),
 )

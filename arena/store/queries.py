@@ -48,13 +48,6 @@ def practice_rooms(connection: Connection) -> dict[str, str]:
     return {settings["language"]: code for code, settings in rows}
 
 
-def rooms_with_open_games(connection: Connection) -> list[str]:
-    """But for simulated ones, whose players went with the process that made them."""
-    query = select(GameRow.room).join(RoomRow).where(col(GameRow.closed_ms).is_(None))
-    query = query.where(RoomRow.mode != "simulated").distinct()
-    return list(connection.scalars(query))
-
-
 def was_stored(
     connection: Connection,
     table: type[MessageRow] | type[VerdictRow],

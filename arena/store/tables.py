@@ -13,6 +13,19 @@ class SettingRow(SQLModel, table=True):
     value: str
 
 
+class WorkerRow(SQLModel, table=True):
+    """A server that shares PostgreSQL with others. Its times are on the database's clock."""
+
+    __tablename__ = "worker"
+
+    id: str = Field(primary_key=True)
+    backend: int
+    """The process in PostgreSQL that serves its connection."""
+    renewed_ms: int = Field(sa_type=BigInteger)
+    unsteady_ms: int = Field(sa_type=BigInteger)
+    """When it last renewed after a gap."""
+
+
 class RoomRow(SQLModel, table=True):
     __tablename__ = "room"
 

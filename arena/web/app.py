@@ -19,6 +19,8 @@ from arena.web import (
     study_api,
     workshop_api,
 )
+from arena.web.backlog import Backlogs
+from arena.web.owner_only import owner_only
 from arena.web.proxy import settle_forwarding
 from arena.web.site import Site
 from arena.web.sockets import SocketHandlers
@@ -52,7 +54,8 @@ def create_app(site: Site, async_mode: str, *, behind_proxy: bool = False) -> Fl
     # Asynchronous handlers would reorder one player's commands.
     socketio = SocketIO(app, async_mode=async_mode, async_handlers=False)
     SocketHandlers(socketio.server, site.rooms)
-    app.wsgi_app = settle_forwarding(app.wsgi_app, behind_proxy=behind_proxy)  # type: ignore[method-assign, assignment]
+    sockets = owner_only(Backlogs(app.wsgi_app, socketio.server, site.rooms.services), site.rooms)
+    app.wsgi_app = settle_forwarding(sockets, behind_proxy=behind_proxy)  # type: ignore[method-assign, assignment]
     return app
 
 

@@ -6,7 +6,7 @@ from werkzeug.exceptions import HTTPException
 
 from arena.game.commands import Refusal
 from arena.live.services import log
-from arena.store.errors import StoreError
+from arena.store.errors import Elsewhere, StoreError, Unavailable
 from arena.study.reader import StudyError
 from arena.web.translation import browser_language
 
@@ -40,6 +40,8 @@ def as_refusal(error: Exception) -> Refusal:
             return error
         case StudyError():
             return Refusal("invalid_study", str(error))
+        case Elsewhere() | Unavailable():
+            return Refusal("not_stored", str(error))
         case StoreError():
             log.error("%s", error)
             return Refusal("not_stored", "The server could not save that. Please try again.")

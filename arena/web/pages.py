@@ -16,6 +16,8 @@ routes = Blueprint("pages", __name__)
 
 @routes.get("/healthz")
 def health() -> ResponseReturnValue:
+    if problem := site().rooms.watchman.check():
+        return {"ok": False, "error": "not_stored", "message": problem}, 503
     return {"ok": True}
 
 

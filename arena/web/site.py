@@ -1,18 +1,18 @@
 """What the handlers share."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from flask import current_app, request, url_for
 
 from arena.live.rooms import Rooms
+from arena.store.location import Location
 
 
 @dataclass(frozen=True)
 class Site:
     rooms: Rooms
     host_key: str
-    database: Path
+    database: Location
     lan_url: str | None = None
     """Where phones reach this server, if the host's own address would not work for them."""
 

@@ -56,18 +56,29 @@ class World:
     def _start(self):
         # A monotonic clock starts anywhere, and somewhere else after a reboot.
         self.clock = VirtualClock(self.rng.randrange(10**9))
-        self.connection = open_for_writing(self.path)
-        self.connection.connection.execute("PRAGMA synchronous=OFF")
+        self.connection = open_for_writing(self.path, durable=False)
         self.lane = BeatSavingLane(self.connection)
+        self._run_sql("PRAGMA synchronous=OFF", on_postgres="SET synchronous_commit = off")
         self.rooms = Rooms(self.lane, Services(self.lane, self.clock, self.rng, self.permissions))
         self.rooms.start()
 
     def crash_and_restart(self):
+        # A lease is on the database's clock, which the test cannot turn.
+        self.set_disk_working(True)
+        self._run_sql("DELETE FROM worker")
         self.lane.close()
         self._start()
 
     def set_disk_working(self, working):
-        self.connection.connection.execute(f"PRAGMA query_only={'OFF' if working else 'ON'}")
+        self._run_sql(
+            f"PRAGMA query_only = {not working}",
+            on_postgres=f"SET default_transaction_read_only = {not working}",
+        )
+
+    def _run_sql(self, statement, on_postgres=None):
+        driver = self.connection.connection
+        driver.execute(on_postgres if on_postgres and self.lane.shared else statement)
+        driver.commit()
 
     def wait(self, seconds=0):
         self.clock.advance(round(seconds * 1000))

@@ -7,8 +7,9 @@ from typing import cast
 from sqlalchemy import Connection, delete, insert
 from sqlmodel import col, select
 
-from arena.store.database import BUSY_SECONDS, transaction
+from arena.store.connections import is_shared, transaction
 from arena.store.errors import StoreError
+from arena.store.sqlite import BUSY_SECONDS
 from arena.store.tables import SettingRow
 
 _DUE = col(SettingRow.name) == "scrub_due"
@@ -16,6 +17,8 @@ _DUE = col(SettingRow.name) == "scrub_due"
 
 def note_due(connection: Connection) -> None:
     """In the erasure's own transaction, so that a crash only puts the scrubbing off."""
+    if is_shared(connection):
+        return  # PostgreSQL's files are its operator's to vacuum.
     connection.execute(delete(SettingRow).where(_DUE))
     connection.execute(insert(SettingRow).values(name="scrub_due", value=secrets.token_hex(8)))
 
@@ -24,7 +27,7 @@ def scrub(connection: Connection, patience_ms: int) -> bool:
     """Outside any transaction. False while a reader, such as an export, holds the old pages."""
     with transaction(connection, writes=False):
         due = connection.scalar(select(SettingRow.value).where(_DUE))
-    if due is None:
+    if due is None or is_shared(connection):
         return True
     driver = cast(sqlite3.Connection, connection.connection.driver_connection)
     try:

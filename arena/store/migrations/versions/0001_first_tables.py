@@ -20,6 +20,13 @@ def _key(name: str, *definition: Any) -> sa.Column[Any]:
 def upgrade() -> None:
     op.create_table("setting", _key("name", sa.String), _required("value", sa.String))
     op.create_table(
+        "worker",
+        _key("id", sa.String),
+        _required("backend", sa.Integer),
+        _required("renewed_ms", sa.BigInteger),
+        _required("unsteady_ms", sa.BigInteger),
+    )
+    op.create_table(
         "room",
         _key("code", sa.String),
         _required("mode", sa.String),

@@ -1,0 +1,86 @@
+"""Connections to an SQLite file, and the lock that keeps it to one server."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from sqlalchemy import Connection, Engine, NullPool, create_engine, event
+
+from arena.store.errors import StoreError
+
+BUSY_SECONDS = 5
+BRIEF_MS = 50
+SMALLEST_BYTES = 512
+COMPANIONS = ("-wal", "-shm", "-journal", ".lock")
+
+
+def engine(path: Path, *pragmas: str, mode: str = "") -> Engine:
+    def connect() -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            f"{_uri(path)}?{mode}" if mode else path,
+            uri=bool(mode),
+            timeout=BUSY_SECONDS,
+            check_same_thread=False,
+            # Left to itself, sqlite3 begins no transaction for reads or for schema changes.
+            isolation_level=None,
+        )
+        try:
+            for pragma in pragmas:
+                connection.execute(f"PRAGMA {pragma}")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    made = create_engine("sqlite://", creator=connect, poolclass=NullPool, hide_parameters=True)
+    event.listen(made, "begin", _begin)
+    return made
+
+
+def inspector(path: Path) -> Engine:
+    """For a file that may not be ours. An ordinary connection would merge its log into it."""
+    if path.is_file() and 0 < path.stat().st_size < SMALLEST_BYTES:
+        # SQLite takes a file of one byte for an empty one.
+        raise StoreError(f"{path} is not a database. Give another file with --db.")
+    if Path(f"{path.resolve()}-wal").exists():
+        return engine(path, mode="mode=ro")
+    if Path(f"{path.resolve()}-journal").exists():
+        return engine(path, mode="immutable=1")
+    return engine(path, "query_only=ON")
+
+
+@contextmanager
+def sole_server(path: Path) -> Iterator[None]:
+    """Two servers on one file would each run the same games. One process may nest this."""
+    if not path.parent.is_dir():
+        raise StoreError(f"The folder {path.parent} does not exist. Create it, or change --db.")
+    lock = FileLock(f"{path.resolve()}.lock", blocking=False, is_singleton=True)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise StoreError(f"Another server is using {path}. Stop it, or change --db.") from error
+    except OSError as error:
+        raise StoreError(f"Cannot write to {path.parent}: {error.strerror}.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _uri(path: Path) -> str:
+    # SQLite wants the host of a Windows share in the path.
+    uri = path.absolute().as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
+def _begin(connection: Connection) -> None:
+    info: dict[str, Any] = connection.info
+    if info.get("brief") or info.get("was_brief"):
+        info["was_brief"] = info["brief"]
+        patience_ms = BRIEF_MS if info["brief"] else 1000 * BUSY_SECONDS
+        connection.exec_driver_sql(f"PRAGMA busy_timeout={patience_ms}")
+    # A transaction that reads first would fail, not wait, if another process wrote meanwhile.
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if info.get("writes") else "BEGIN")
