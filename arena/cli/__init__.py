@@ -6,7 +6,20 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ("serve", "study", "chat", "script", "simulate", "report", "audit", "export", "backup", "restore", "migrate", "forget")
+COMMANDS = (
+    "serve",
+    "study",
+    "chat",
+    "script",
+    "simulate",
+    "report",
+    "audit",
+    "export",
+    "backup",
+    "restore",
+    "migrate",
+    "forget",
+)
 
 
 class LazyGroup(click.Group):

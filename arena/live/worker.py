@@ -43,6 +43,10 @@ class Worker:
         return self._lane.read(find)
 
     def _renew(self) -> None:
-        # Asked in the lane's turn, so that no renewal can follow the resignation.
-        self._lane.transact(lambda db: self.stopping or workers.renew(db, self._name))
+        def renew(db: Connection) -> None:
+            # Asked in the lane's turn, so that no renewal can follow the resignation.
+            if not self.stopping:
+                workers.renew(db, self._name)
+
+        self._lane.transact(renew)
         self._services.later(workers.RENEW_MS, self._renew)

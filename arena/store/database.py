@@ -42,9 +42,11 @@ def open_for_writing(location: Location, *, durable: bool = True) -> Connection:
 @contextmanager
 def snapshot(location: Location) -> Iterator[Connection]:
     """One consistent, read-only look at the database, while games go on."""
-    if existing_revision(location) != schema.head():
-        raise StoreError(f"{location} comes from an older Turing Arena. Run `arena migrate`.")
+    existing_revision(location)
     with reading(location) as connection:
+        # This first read also fixes the moment that the snapshot shows.
+        if schema.revision(connection, location) != schema.head():
+            raise StoreError(f"{location} comes from an older Turing Arena. Run `arena migrate`.")
         yield connection
 
 

@@ -1,9 +1,9 @@
 """One process at a time has a room in memory. The database refuses the writes of any other."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, Executable, Row, bindparam, select, update
 from sqlmodel import col
 
 from arena.store import changes, workers
@@ -20,13 +20,17 @@ def claim(connection: Connection, code: str, owner: str) -> Lease | None:
     """None if there is no such room. Games that another owner left open were interrupted."""
     query = select(col(RoomRow.owner), col(RoomRow.epoch), col(RoomRow.restarts))
     query = query.where(col(RoomRow.code) == code)
-    # First without the lock, so that asking for another worker's room never holds that room up.
-    for look in (query, query.with_for_update()):
-        found = connection.execute(look).first()
-        if found is None:
-            return None
-        if found.owner and not workers.may_take(connection, owner)(found.owner):
+
+    def look(how: Executable) -> Row[Any] | None:
+        row = connection.execute(how).first()
+        if row and row.owner and not workers.may_take(connection, owner)(row.owner):
             raise Elsewhere
+        return row
+
+    # First without the lock, so that asking for another worker's room never holds that room up.
+    found = look(query) and look(query.with_for_update())
+    if not found:
+        return None
     restarts = found.restarts + (found.owner is not None)
     change = changes.set_room(code, owner=owner, epoch=found.epoch + 1, restarts=restarts)
     connection.execute(change.statement, change.values)
@@ -47,7 +51,7 @@ def valid(connection: Connection, leases: Collection[Lease], *, keep: bool = Tru
 
 def open_rooms(connection: Connection) -> dict[str, str | None]:
     """The owner of each room with open games, but for simulated ones, whose players are gone."""
-    return {code: owner for code, owner in connection.execute(_OPEN_ROOMS)}
+    return {row.code: row.owner for row in connection.execute(_OPEN_ROOMS)}
 
 
 _EPOCHS = select(col(RoomRow.code), col(RoomRow.epoch)).where(

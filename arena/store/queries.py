@@ -6,7 +6,6 @@ from sqlalchemy import Connection, Row
 from sqlmodel import Session, col, select
 
 from arena.store.tables import (
-    GameRow,
     MessageRow,
     RoomRow,
     SeatRow,

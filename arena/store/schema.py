@@ -33,7 +33,9 @@ def revision(connection: Connection, location: Location) -> str | None:
         return None
     if VERSION_TABLE not in tables:
         raise StoreError(f"{location} is not a Turing Arena database. Give another with --db.")
-    found: str = connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar() or ""
+    found: str = (
+        connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar() or ""
+    )
     if found not in _known(MIGRATIONS):
         raise StoreError(f"{location} comes from a newer Turing Arena. Upgrade to open it.")
     return found

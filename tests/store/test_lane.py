@@ -34,8 +34,8 @@ class CrowdedLane(Lane):
 
 
 @pytest.fixture
-def lane(tmp_path):
-    with closing(CrowdedLane(tmp_path / "arena.db")) as made:
+def lane(location):
+    with closing(CrowdedLane(location)) as made:
         yield made
 
 
