@@ -1,6 +1,7 @@
 """A bot's trace as players and the projector may see it: short, filtered, and naming nobody."""
 
 import re
+import time
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
@@ -11,7 +12,7 @@ from arena.study.model import Study
 
 Step = dict[str, Any]
 
-HALF_CHARS = 4000
+HALF_STEPS, HALF_CHARS = 12, 4000
 """Of a longer trace, about this much of the beginning and of the end is kept."""
 TEXT_CHARS = 600
 LIST_ITEMS = 200
@@ -51,7 +52,7 @@ def public(trace: Sequence[Step], study: Study, meant: str, shown: str) -> Trace
 def _fitting(trace: Sequence[Step]) -> Trace:
     kept: Trace = []
     chars = 0
-    for step in trace:
+    for step in trace[:HALF_STEPS]:
         if chars > HALF_CHARS:
             break
         kept.append(_clipped(step))
@@ -103,6 +104,7 @@ class _Filter:
         """The words that the message lost. ELIZA may have spaced them so that no list sees them."""
 
     def step(self, step: Step) -> Step:
+        time.sleep(0)  # Lets the games go on while a whole class's traces are filtered.
         # A remark that is only stored has met no filter yet.
         wordings = (step["text"], step["data"].get("text"))
         if any(isinstance(each, str) and is_worrying(each, self._language) for each in wordings):

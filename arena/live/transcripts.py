@@ -1,6 +1,5 @@
 """A finished chat, with the reasons behind each reply of a bot. It names no player."""
 
-import time
 from typing import Any
 
 from sqlmodel import col
@@ -84,5 +83,4 @@ def _conversation(study: Study, stored: StoredGame, side: Side) -> dict[str, Any
 def _trace(study: Study, message: MessageRow) -> list[traces.Step] | None:
     if not message.trace:
         return None
-    time.sleep(0)  # Lets the games go on while a whole class's traces are filtered.
     return traces.public(message.trace, study, message.text, message.shown_text)

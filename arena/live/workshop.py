@@ -1,14 +1,24 @@
 """A script's way from its author, by the host, into the next round."""
 
+from hashlib import sha256
 from typing import Any
 
 from arena.game.commands import Refusal
+from arena.game.events import Alerted, Concern
+from arena.game.help import help_text
 from arena.game.labels import new_id
+from arena.game.safety import is_worrying
+from arena.game.text import shown_message
 from arena.live.player import Player
 from arena.live.room import Room
 from arena.live.services import timestamp
 from arena.store import changes, scripts
 from arena.store.tables import ScriptRow
+from arena.study.model import Study
+from bots import Context
+from bots.care import caring_reply
+
+TRIAL_CHARS = 300
 
 
 def require_open(room: Room, player: Player | None = None) -> None:
@@ -16,6 +26,29 @@ def require_open(room: Room, player: Player | None = None) -> None:
         raise Refusal("no_workshop", "This room has no script workshop.")
     if player and player.standing.exit:
         raise Refusal("done", "You have finished in this room.")
+
+
+def trial_chars(study: Study) -> int:
+    return min(study.message_chars, TRIAL_CHARS)
+
+
+def screen(room: Room, player: Player, message: str) -> None:
+    """A worrying message on the workbench reaches the host, as one in a game would."""
+    study = room.study
+    heard = shown_message(message, trial_chars(study))
+    if not (study.filters and is_worrying(heard, study.language)):
+        return
+    if not player.throttle.allows(room.services.clock.now_ms()):
+        raise Refusal("too_fast", "That was too many requests at once. Wait a moment.")
+    # An alert belongs to a game. Without one, the usual text would promise a reader in vain.
+    seat = room.services.lane.read(lambda db: scripts.latest_seat(db, player.id))
+    if seat:
+        key = f"workshop {sha256(message.encode()).hexdigest()}"
+        alert = Alerted(seat.seat, key, Concern.WITHHELD, message, room.clock.now())
+        room.services.lane.commit([changes.record(seat.game_id, alert)])
+    if seat or study.help_text:
+        raise Refusal("withheld", help_text(study))
+    raise Refusal("withheld", caring_reply(heard, 0, Context(), study.language).text)
 
 
 def submit(room: Room, player: Player, text: str) -> None:

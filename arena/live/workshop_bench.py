@@ -8,13 +8,13 @@ from typing import Any
 
 import bots
 from arena.game.commands import Refusal
-from arena.game.help import help_text
 from arena.game.safety import is_worrying, mask
 from arena.game.text import shown_message
 from arena.game.throttle import Throttle
 from arena.game.typography import plain
 from arena.live import traces, workshop_check
 from arena.live.room import Room
+from arena.live.workshop import trial_chars
 from arena.live.workshop_bot import WorkshopBot, plain_step
 from arena.live.workshop_pace import Turnstile
 from arena.study.model import Study
@@ -22,7 +22,6 @@ from arena.study.model import Study
 REQUESTS_PER_SECOND = 4
 TURNS = 50
 """Then the bot starts afresh, so that its memory stays small."""
-MESSAGE_CHARS = 300
 MAX_PLACES = 200
 
 
@@ -59,9 +58,7 @@ class Workbench:
         """The conversation goes on for as long as the script stays the same."""
         study = room.study
         with self._at_work(room, caller) as place:
-            heard = shown_message(message, min(study.message_chars, MESSAGE_CHARS))
-            if study.filters and is_worrying(heard, study.language):
-                raise Refusal("withheld", help_text(study))
+            heard = shown_message(message, trial_chars(study))
             if afresh or place.bot is None or place.text != text or place.turns >= TURNS:
                 place.bot, place.text, place.turns = _new_bot(room, text), text, 0
             place.turns += 1

@@ -7,9 +7,10 @@ from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from arena.store.changes import Change, add
-from arena.store.tables import PlayerRow, ScriptRow
+from arena.store.tables import GameRow, PlayerRow, ScriptRow, SeatRow
 
 _IN_ORDER = (col(ScriptRow.submitted_at), col(ScriptRow.id))
+_NOT_ERASED = col(ScriptRow.text) != ""
 
 
 def named(connection: Connection, room: str) -> list[ScriptRow]:
@@ -22,7 +23,7 @@ def named(connection: Connection, room: str) -> list[ScriptRow]:
 def by_id(connection: Connection, room: str, script_id: str) -> ScriptRow | None:
     query = select(ScriptRow).where(ScriptRow.room == room, ScriptRow.id == script_id)
     with Session(connection) as session:
-        return session.exec(query).first()
+        return session.exec(query.where(_NOT_ERASED)).first()
 
 
 def of_player(connection: Connection, room: str, player_id: str) -> list[ScriptRow]:
@@ -41,8 +42,14 @@ def listed(connection: Connection, room: str) -> list[Row[Any]]:
         col(ScriptRow.witness),
         col(ScriptRow.entered),
     )
-    query = query.join_from(ScriptRow, PlayerRow).where(col(ScriptRow.room) == room)
+    query = query.join_from(ScriptRow, PlayerRow).where(col(ScriptRow.room) == room, _NOT_ERASED)
     return list(connection.execute(query.order_by(*_IN_ORDER)))
+
+
+def latest_seat(connection: Connection, player_id: str) -> SeatRow | None:
+    query = select(SeatRow).join(GameRow).where(SeatRow.player_id == player_id)
+    with Session(connection) as session:
+        return session.exec(query.order_by(col(GameRow.started_ms).desc()).limit(1)).first()
 
 
 def submit(row: ScriptRow) -> list[Change]:

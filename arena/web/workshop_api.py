@@ -4,7 +4,7 @@ from flask import Blueprint, current_app, render_template
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
-from arena.live import workshop, workshop_bench, workshop_check
+from arena.live import workshop, workshop_check
 from arena.live.player import Player
 from arena.live.room import Room
 from arena.live.workshop_bench import Workbench
@@ -42,9 +42,9 @@ def page(code: str) -> ResponseReturnValue:
         "code": room.code,
         "language": room.study.language,
         "scriptChars": workshop_check.SCRIPT_CHARS,
-        "messageChars": min(room.study.message_chars, workshop_bench.MESSAGE_CHARS),
+        "messageChars": workshop.trial_chars(room.study),
     }
-    return render_template("workshop.html", settings=settings)
+    return render_template("workshop.html", settings=settings, language=room.study.language)
 
 
 @routes.get("/api/rooms/<code>/workshop")
@@ -62,6 +62,7 @@ def check(code: str) -> ResponseReturnValue:
 @routes.post("/api/rooms/<code>/workshop/try")
 def try_draft(code: str) -> ResponseReturnValue:
     (room, player), body = _author(code), parse_body(TrialPayload)
+    workshop.screen(room, player, body.text)
     return _bench().say(room, player.id, workshop_check.tidy(body.script), body.text, body.afresh)
 
 

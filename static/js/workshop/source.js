@@ -5,7 +5,7 @@ import { html } from "../shared/lit.js";
 const COMMENT = /^\s*[#;]/;
 const TAG = /^\s*(initial|final|quit|pre|post|synon|key|decomp|reasmb)\s*:/i;
 
-function coloured(text) {
+export function coloured(text) {
   if (COMMENT.test(text)) return html`<span class="comment">${text}</span>`;
   const [tag = "", name] = TAG.exec(text) ?? [];
   // Splitting on a group leaves the matches at the odd places.

@@ -1,0 +1,140 @@
+from collections import Counter
+from hashlib import sha256
+
+import pytest
+
+from arena.game.commands import Refusal
+from arena.live import alerts, workshop, workshop_check
+from arena.live.workshop_bench import Workbench
+from arena.live.workshop_pace import Turnstile
+from arena.store import queries
+from tests.support.studies import ELIZA, PEOPLE
+from tests.support.workshop import CIRCLE, NONE, saying, starter
+
+
+def enter(room, author, script):
+    workshop.submit(room, author._place[1], script)
+    script_id = workshop.listed(room)[-1]["id"]
+    workshop.set_entered(room, script_id, entered=True)
+    return script_id
+
+
+def test_a_script_plays_from_the_next_round_and_through_a_restart(world):
+    room, people = world.playing(4, ELIZA, workshop=True)
+    (before,) = world.lane.read(queries.rooms)
+    script = saying("first") + "  reasmb: second\n"
+    script_id = enter(room, people[0], script)
+    for each in people:
+        assert each.say("hm").words[1] != "first"
+        each.judge().ready()
+    world.start_round(room)
+    theirs = [each for each in people if each.say("hm").words[1] == "first"]
+    assert len(theirs) == 2
+
+    workshop.set_entered(room, script_id, entered=False)
+    world.crash_and_restart()
+    assert [each.connect().say("hm").words[3] for each in theirs] == ["second"] * 2
+    for each in people:
+        each.connect().judge().ready()
+    world.start_round(room)
+
+    games = world.table("games")
+    assert Counter((x["round"], x["witness"]) for x in games) == {
+        (1, "eliza"): 4,
+        (2, "eliza"): 2,
+        (2, "script-1"): 2,
+        (3, "eliza"): 4,
+    }
+    hashes = {x["bot_hash"] for x in games if x["witness"] == "script-1"}
+    assert hashes == {sha256(script.encode()).hexdigest()}
+    (after,) = world.lane.read(queries.rooms)
+    assert (after.settings, after.study_hash) == (before.settings, before.study_hash)
+
+
+@pytest.mark.parametrize(
+    ("witnesses", "shares"),
+    [
+        (None, {"human": 1 / 2, "eliza": 1 / 6, "echo": 1 / 6, "script-1": 1 / 6}),
+        (PEOPLE, {"human": 1 / 2, "script-1": 1 / 2}),
+        ({"script-1": {"bot": "echo"}}, {"script-1": 1 / 2, "script-2": 1 / 2}),
+    ],
+)
+def test_a_script_gets_a_fair_share_which_a_restart_keeps(world, witnesses, shares):
+    room = world.open_room(witnesses, workshop=True)
+    enter(room, world.join(room), NONE)
+    world.crash_and_restart()
+    weights = world.rooms.get(room.code).study.weights
+    assert {name: x / sum(weights.values()) for name, x in weights.items()} == pytest.approx(shares)
+
+
+def test_a_submission_replaces_the_earlier_one_unless_that_was_entered(world):
+    room = world.open_room(workshop=True)
+    author = world.join(room)
+    workshop.submit(room, author._place[1], saying("one"))
+    (first,) = workshop.listed(room)
+    enter(room, author, saying("two"))
+    for text in ("two", "three", "four"):
+        workshop.submit(room, author._place[1], saying(text))
+    texts = [workshop.find(room, each["id"]).text for each in workshop.listed(room)]
+    assert sorted(texts) == [saying("four"), saying("two")]
+    with pytest.raises(Refusal, match="replaced"):
+        workshop.set_entered(room, first["id"], entered=True)
+
+
+@pytest.mark.parametrize(
+    ("language", "message", "reply"),
+    [
+        ("en", "I like my dog!", "why do you like your dog?"),
+        ("en", "are you a bot?", "me? you're the bot!"),
+        ("de", "Ich mag meinen Hund", "warum magst du deinen hund?"),
+        ("es", "¡Me gusta mi perro!", "¿por qué te gusta tu perro?"),
+    ],
+)
+def test_the_examples_are_clean_and_answer_as_their_hints_say(world, language, message, reply):
+    room, script = world.open_room(language=language), starter(language)
+    assert workshop_check.faults(script) == []
+    assert Workbench().say(room, "p", script, message, afresh=True)["text"] == reply
+    assert not Workbench().is_caught(room, "p", script)
+
+
+def test_a_pasted_script_reads_like_a_typed_one(world):
+    pasted = "\ufeffkey:\xa0i’m\r\n\xa0decomp: *\r\n\treasmb: “So” you’re\u200b here\r\n" + NONE
+    answer = Workbench().say(world.open_room(), "p", workshop_check.tidy(pasted), "I’m", False)
+    assert answer["text"] == '"so" you\'re here'
+
+
+def test_a_circle_is_stopped_and_a_crowded_script_is_not_searched_for_warnings(world):
+    trace = Workbench().say(world.open_room(), "p", CIRCLE, "hi", afresh=True)["trace"]
+    assert {"omitted", "bound"} <= {step["kind"] for step in trace}
+    crowded = "key: a\n" + "".join(f"decomp: {n}\nreasmb: b\n" for n in range(400)) + NONE
+    assert ["too many patterns" in x["problem"] for x in workshop_check.faults(crowded)] == [True]
+
+
+def test_one_caller_is_slowed_and_no_other(world):
+    room, bench = world.open_room(), Workbench()
+    for _ in range(8):
+        bench.check(room, "eager", NONE)
+    with pytest.raises(Refusal, match="too many requests"):
+        bench.check(room, "eager", NONE)
+    assert bench.check(room, "calm", NONE) == []
+
+
+def test_the_workshop_rests_three_times_as_long_as_it_worked():
+    now, rests = [0.0], []
+    turnstile = Turnstile(lambda: now[0], rests.append)
+    with turnstile.turn("a"):
+        now[0] += 0.02
+        with pytest.raises(Refusal, match="busy"), turnstile.turn("a"):
+            pass
+    with turnstile.turn("a"):
+        assert rests == pytest.approx([0, 0.06])
+
+
+def test_a_worrying_message_on_the_workbench_reaches_the_host(world):
+    room, (pupil,) = world.playing(1, ELIZA, workshop=True, help_text="Room 12 is open.")
+    for _ in range(2):
+        with pytest.raises(Refusal, match="Room 12"):
+            workshop.screen(*pupil._place, "i want to kill myself")
+    assert [(x["player"], x["text"]) for x in alerts.unseen(room)] == [
+        (pupil.id, "i want to kill myself")
+    ]
