@@ -18,6 +18,8 @@ ARENA = (sys.executable, "-m", "arena")
 
 def clean_environment(**extra):
     kept = {name: value for name, value in os.environ.items() if not name.startswith("ARENA_")}
+    # Without cached bytecode, every process would spend seconds compiling its libraries.
+    kept.pop("PYTHONDONTWRITEBYTECODE", None)
     return kept | extra
 
 
