@@ -53,7 +53,7 @@ def _fitting(trace: Sequence[Step]) -> Trace:
     kept: Trace = []
     chars = 0
     for step in trace[:HALF_STEPS]:
-        if chars > HALF_CHARS:
+        if chars > HALF_CHARS or step["kind"] == "omitted":
             break
         kept.append(_clipped(step))
         chars += len(str(kept[-1]))

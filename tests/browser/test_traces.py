@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -64,7 +62,7 @@ def test_every_bots_steps_are_drawn_and_a_plug_ins_are_told(server, new_page, sc
     look(page, f"traces-{scheme}")
     first, *_, last = page.locator(".trace").all()
     expect(first.locator("mark").first).to_have_text("my")
-    expect(first.locator(".cut .part", has_text="sister")).to_contain_text(re.compile(r"part \d:"))
+    expect(first.locator(".cut .part", has_text="sister").last).to_contain_text("part 3:")
     expect(last.locator(".step-title")).to_have_text([step.text for step in PLUG_IN])
     titles = set(page.locator(".step-title > span:first-child").all_inner_texts())
     assert titles & {step["text"] for game in games for step in steps_of(game)} == set()

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from arena.live import workshop_check
 from tests.support.pages import button, look
 from tests.support.studies import ELIZA
-from tests.support.workshop import NONE, starter
+from tests.support.workshop import NONE, call, starter
 
 MISTAKES = [
     "",
@@ -84,3 +84,18 @@ def test_every_fault_of_the_keyed_format_is_translated(server, new_page):
         english,
     )
     assert set(english) & set(german) == set()
+
+
+def test_the_host_reads_tries_enters_and_takes_out_a_script(server, new_page):
+    code, page = server.open_room(ELIZA, workshop=True), new_page("laptop")
+    call(server, server.join(code), "/workshop/submit", script=starter("en"))
+    page.goto(f"{server.host_link}#{code}")
+    button(page, "Read and try").click()
+    page.get_by_role("textbox", name="Message to the script").fill("pizza?")
+    page.keyboard.press("Enter")
+    expect(page.locator(".traced bdi")).to_have_text("pizza! yum")
+    button(page, re.compile("^Enter")).click()
+    expect(page.get_by_text("Plays as script-1")).to_be_visible()
+    look(page, "workshop-host")
+    button(page, "Take out").click()
+    expect(page.get_by_text("Was script-1")).to_be_visible()

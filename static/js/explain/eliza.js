@@ -67,6 +67,17 @@ function disguise({ own, text }, { after }) {
   return [t("It types the reply the way people do."), change(own, text)];
 }
 
+const isHelper = (step) =>
+  ["link", "no_match", "newkey"].includes(step?.kind) && /^x/i.test(step.data.keyword);
+
+/** By custom a script's inner helper rules begin with x. Only its author cares about them. */
+export const withoutHelpers = (steps) =>
+  steps.filter((step, at) => {
+    const next = steps[at + 1];
+    const onlyRoutes = step.kind === "match" && next?.kind !== "no_match" && isHelper(next);
+    return !(isHelper(step) || onlyRoutes);
+  });
+
 const titled = (title, figure = nothing) => [title, figure];
 const named = ({ keyword }) => ({ word: lower(keyword) });
 

@@ -1,6 +1,6 @@
 import { t } from "../shared/i18n.js";
 import { html, nothing } from "../shared/lit.js";
-import { ELIZA_STEPS } from "./eliza.js";
+import { ELIZA_STEPS, withoutHelpers } from "./eliza.js";
 import { OTHER_STEPS } from "./others.js";
 
 const KNOWN = [...ELIZA_STEPS, ...OTHER_STEPS];
@@ -24,7 +24,8 @@ function lineTag(line, onLine) {
 }
 
 /** `earlier` holds all that the bot had heard by then, and `shown` is its reply. */
-export function trace(steps, { earlier, shown, onLine }) {
+export function trace(allSteps, { earlier, shown, onLine }) {
+  const steps = onLine ? allSteps : withoutHelpers(allSteps);
   const row = (step, at) => {
     const around = { before: steps.slice(0, at), after: steps.slice(at + 1) };
     const drawing = drawn(step, { ...around, earlier, heard: earlier.at(-1), shown });
