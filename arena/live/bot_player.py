@@ -91,7 +91,7 @@ class BotPlayer:
             return
         waited_ms = self._table.clock.now() - self._heard_at_ms
         left_ms = 1000 * self._delay_seconds(len(say.text)) - waited_ms
-        if left_ms < 1:
+        if left_ms <= 0.5:
             self._send(say, trace)
         elif left_ms < inf:
             # The delay can shrink meanwhile, as the room hears its first people.

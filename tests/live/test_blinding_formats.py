@@ -148,7 +148,9 @@ def test_the_judge_sees_the_same_whoever_is_in_a_seat_until_the_reveal(world, mo
         (one, first), (other, second) = (
             observe(world, monkeypatch, format, x, seed) for x in casts
         )
-        assert one == other, seed
+        assert one["answers"] == other["answers"], seed
+        assert one["arrivals"] == other["arrivals"], seed
+        assert one["frames"] == other["frames"], seed
         assert first["A"]["kind"] != second["A"]["kind"]
         chats = (chat for frame in one["frames"] for chat in frame["conversations"])
         heard += sum(not message["mine"] for chat in chats for message in chat["messages"])
