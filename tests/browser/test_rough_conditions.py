@@ -51,11 +51,18 @@ def test_a_reload_works_in_every_phase_and_keeps_what_was_typed(server, new_page
     look(witness, "verdict-witness")
     expect(bubbles(judge)).to_have_text(["one", "two"])
     button(judge, "Give verdict").click()
+    see_heading(judge, "Your verdict is in")
+    # The second half of a double tap lands on the next screen's button.
+    button(judge, "Ready for the next round").dispatch_event("click", {"detail": 2})
+    button(witness, "Report this chat").click()
+    witness.get_by_role("button", name="Report", exact=True).click()
+    expect(witness.get_by_text("Thank you for telling us")).to_be_visible()
     reload_all("Your verdict is in", "That’s the game")
     server.host("POST", f"/{code}/reveal")
     reload_all("It was a person", "They took you for a machine")
     expect(judge.get_by_text("You said machine, 35% sure.")).to_be_visible()
     assert server.host("GET", f"/{code}").json()["counts"]["joined"] == 2
+    assert len(server.host("GET", f"/{code}/alerts").json()["alerts"]) == 1
 
 
 def test_a_message_sent_while_the_server_is_down_arrives_once(own_server, new_page):

@@ -12,6 +12,7 @@ export function allowSound() {
 }
 
 export function chime() {
+  allowSound();
   if (!audio) return;
   NOTES_HZ.forEach((frequency, index) => {
     const start = audio.currentTime + index * STEP_SECONDS;

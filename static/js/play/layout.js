@@ -51,6 +51,16 @@ export function settleAfterRender() {
   if (!state.dialog && dialog.open) dialog.close();
 }
 
+/** Each screen's main button is in the same place, so a double tap would skip the next screen. */
+export function ignoreSecondTaps() {
+  const swallow = (event) => {
+    if (event.detail < 2 || !event.target.closest(".dock")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  root.addEventListener("click", swallow, true);
+}
+
 /** iOS lays its keyboard over the page, so the page shrinks itself to what is still visible. */
 export function followKeyboard() {
   const viewport = window.visualViewport;

@@ -1,7 +1,7 @@
 import { t } from "../shared/i18n.js";
 import { html, nothing, render } from "../shared/lit.js";
 import { tellOfNews, watchAttention } from "./attention.js";
-import { followKeyboard, settleAfterRender, wideScreen } from "./layout.js";
+import { followKeyboard, ignoreSecondTaps, settleAfterRender, wideScreen } from "./layout.js";
 import { aside } from "./screens/asides.js";
 import { dialog } from "./screens/dialogs.js";
 import { done } from "./screens/done.js";
@@ -55,6 +55,7 @@ function draw() {
 onChange(draw);
 wideScreen.addEventListener("change", draw);
 followKeyboard();
+ignoreSecondTaps();
 watchAttention();
 watchSignals();
 draw();

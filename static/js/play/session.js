@@ -3,6 +3,7 @@
 import { connect } from "./connection.js";
 import { hasExternalId, identify, join, markSeen } from "./identity.js";
 import { useSender } from "./outbox.js";
+import { sendSignals } from "./signals.js";
 import { become, isPlaying, receiveView, settings, state, update } from "./state.js";
 
 const LONG_ABSENCE_MS = 15 * 60 * 1000;
@@ -61,6 +62,7 @@ function enter(player) {
     onRefused,
   });
   useSender(connection.send);
+  sendSignals();
   setInterval(notePresence, BEAT_MS);
 }
 

@@ -9,10 +9,16 @@ const UNLOAD_MS = 100;
 
 const currentChat = () => (state.view?.phase === "chat" ? state.view.game : null);
 
+/** They are totals, so sending them again after a reload is harmless. */
+export function sendSignals() {
+  const { game, pastes, hiddenTabs } = state.draft;
+  if (pastes || hiddenTabs) send("signal", { game, pastes, hidden_tabs: hiddenTabs });
+}
+
 function count(name, game) {
   if (!game || game !== state.draft.game) return;
   updateDraft({ [name]: state.draft[name] + 1 });
-  send("signal", { game, pastes: state.draft.pastes, hidden_tabs: state.draft.hiddenTabs });
+  sendSignals();
 }
 
 function onPaste(event) {

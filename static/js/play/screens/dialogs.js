@@ -34,14 +34,17 @@ const reasons = () => html`
   />
 `;
 
+const REPORT = {
+  title: t("Report this chat?"),
+  text: t("The host is told, and you leave the chat. Your partner is not told."),
+  fields: reasons,
+  verb: t("Report and leave"),
+  act: (given) => report([given.get("why"), given.get("detail")].filter(Boolean).join(": ")),
+};
+
 const DIALOGS = {
-  report: {
-    title: t("Report this chat?"),
-    text: t("The host is told, and you leave the chat. Your partner is not told."),
-    fields: reasons,
-    verb: t("Report and leave"),
-    act: (given) => report([given.get("why"), given.get("detail")].filter(Boolean).join(": ")),
-  },
+  report: REPORT,
+  lateReport: { ...REPORT, text: t("The host is told. Your partner is not."), verb: t("Report") },
   leave: {
     title: t("Leave this room for good?"),
     text: settings.recruiter
@@ -59,6 +62,8 @@ const DIALOGS = {
     act: () => confirmed("withdraw"),
   },
 };
+
+export const openDialog = (dialog) => () => update({ dialog, problem: "" });
 
 const close = () => state.dialog && update({ dialog: null, problem: "" });
 

@@ -2,6 +2,7 @@ import { t } from "../../shared/i18n.js";
 import { html, nothing } from "../../shared/lit.js";
 import { icon } from "../icons.js";
 import { root, settings, state, update } from "../state.js";
+import { openDialog } from "./dialogs.js";
 import { newPlayerButton } from "./door.js";
 import { links } from "./links.js";
 import { hero, isPractice, page } from "./page.js";
@@ -60,8 +61,7 @@ function withdrawal(view) {
     return html`<p class="about">${t("You have withdrawn. Your messages and answers have been erased.")}</p>`;
   }
   if (!settings.isStudy || view.exit === "no_consent") return nothing;
-  const ask = () => update({ dialog: "withdraw", problem: "" });
-  return html`<button class="quiet link" @click=${ask}>${t("Withdraw from the study")}</button>`;
+  return html`<button class="quiet link" @click=${openDialog("withdraw")}>${t("Withdraw from the study")}</button>`;
 }
 
 function onward({ completion, exit }) {

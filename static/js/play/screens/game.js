@@ -3,7 +3,8 @@ import { html, nothing } from "../../shared/lit.js";
 import { minutesAndSeconds } from "../../shared/words.js";
 import { dots, icon } from "../icons.js";
 import { wideScreen } from "../layout.js";
-import { now, settings, state, update, updateDraft } from "../state.js";
+import { now, settings, state, updateDraft } from "../state.js";
+import { openDialog } from "./dialogs.js";
 import { ratingBefore } from "./forms.js";
 import { help } from "./help.js";
 import { isPractice } from "./page.js";
@@ -30,7 +31,7 @@ const reportButton = () => html`
     class="quiet flag"
     aria-label=${t("Report this chat")}
     title=${t("Report this chat")}
-    @click=${() => update({ dialog: "report", problem: "" })}
+    @click=${openDialog("report")}
   >
     ${icon("flag")}
   </button>

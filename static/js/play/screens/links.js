@@ -4,6 +4,8 @@ import { t } from "../../shared/i18n.js";
 import { html, nothing } from "../../shared/lit.js";
 import { icon } from "../icons.js";
 import { settings, state, update } from "../state.js";
+import { openDialog } from "./dialogs.js";
+import { isPractice } from "./page.js";
 import { hasText } from "./study-text.js";
 
 export const openAside = (aside) => () => update({ aside, problem: "" });
@@ -20,7 +22,7 @@ export const instructionsLink = () =>
 
 /** Not while a rating is due, or between a study's games, where it would sway the answers. */
 function debriefLink({ form, phase }) {
-  const midStudy = settings.isStudy && phase !== "done";
+  const midStudy = settings.isStudy && settings.matching === "queue" && phase !== "done";
   if (!state.notes.results.length || form || midStudy) return nothing;
   return asideLink("book", t("What is the ELIZA effect?"), { name: "debrief" });
 }
@@ -31,5 +33,14 @@ const workshopLink = ({ phase }) =>
     ? html`<a class="way" href="/workshop/${settings.code}" target="_blank">${row("pencil", t("Write your own bot"))}</a>`
     : nothing;
 
+/** The last message before a verdict can be the worst. */
+function reportLink({ conversations }) {
+  if (isPractice || !conversations.some((each) => each.messages.length)) return nothing;
+  if (state.draft.reported) {
+    return html`<p class="small muted centred" role="status">${t("Thank you for telling us")}</p>`;
+  }
+  return html`<button class="quiet link small" @click=${openDialog("lateReport")}>${t("Report this chat")}</button>`;
+}
+
 export const links = (view) =>
-  html`<div class="ways">${debriefLink(view)}${workshopLink(view)}</div>`;
+  html`<div class="ways">${debriefLink(view)}${workshopLink(view)}${reportLink(view)}</div>`;

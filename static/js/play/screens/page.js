@@ -2,7 +2,8 @@ import { t } from "../../shared/i18n.js";
 import { html, nothing } from "../../shared/lit.js";
 import { notice } from "../../shared/notice.js";
 import { getReady } from "../actions.js";
-import { settings, state, update } from "../state.js";
+import { settings, state } from "../state.js";
+import { openDialog } from "./dialogs.js";
 import { help } from "./help.js";
 
 export const isPractice = settings.mode === "practice";
@@ -12,8 +13,7 @@ const isInside = () => state.view && !state.fatal && !state.returning;
 function wayOut() {
   if (isPractice) return html`<a class="small" href="/">${t("Front page")}</a>`;
   if (!isInside() || state.view.phase === "done") return nothing;
-  const ask = () => update({ dialog: "leave", problem: "" });
-  return html`<button class="quiet" @click=${ask}>${t("Leave")}</button>`;
+  return html`<button class="quiet" @click=${openDialog("leave")}>${t("Leave")}</button>`;
 }
 
 /** A problem is shown once: in the dialog or at the question that it is about, or else here. */
