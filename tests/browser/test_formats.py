@@ -121,8 +121,8 @@ def test_a_disclosed_game_is_rated_before_and_after_its_rules_in_german(server, 
 
     # Getting ready early must not cost the rules, or the second rating.
     button(page, "Bereit für die nächste Runde").click()
-    expect(page.get_by_role("link", name="Bot")).to_have_attribute("href", f"/workshop/{code}")
     see_heading(page, "Du bist bereit")
+    expect(page.get_by_role("link")).to_have_count(0)
     server.host("POST", f"/{code}/reveal")
     see_heading(page, "So funktioniert es")
     expect(page.locator(".traced")).to_have_count(1)
@@ -131,6 +131,7 @@ def test_a_disclosed_game_is_rated_before_and_after_its_rules_in_german(server, 
     look(page, "disclosed-after")
     button(page, "Bewertung abgeben").click()
     expect(page.get_by_role("radio")).to_have_count(0)
+    expect(page.get_by_role("link", name="Bot")).to_have_attribute("href", f"/workshop/{code}")
     assert stored_answers(server, code) == [
         ("before", {"understood": 6}),
         ("after", {"understood": 2}),

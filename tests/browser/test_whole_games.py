@@ -94,7 +94,7 @@ def test_a_game_with_a_bot_names_it_only_at_the_reveal(server, new_page, witness
     button(page, "Ready for the next round").click()
     see_heading(page, "You’re ready")
     page.reload()
-    button(page, name).click()
+    button(page.locator(".results"), name).click()
     see_heading(page, "Why did it say that?")
     see_text(page, "Pick a reply")
     button(page, "Back").click()

@@ -81,7 +81,7 @@ export function done(view) {
     html`
       <div class=${code ? "compact" : ""}>${hero(icon(emblem), title, text)}</div>
       ${code ? completionCode(code) : nothing}
-      ${debriefed ? html`${results()}${studyText("debrief")}${ours}` : nothing} ${withdrawal(view)}
+      ${debriefed ? html`${studyText("debrief")}${results()}${ours}` : nothing} ${withdrawal(view)}
     `,
     onward(view),
   );

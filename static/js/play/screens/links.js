@@ -27,11 +27,14 @@ function debriefLink({ form, phase }) {
   return asideLink("book", t("What is the ELIZA effect?"), { name: "debrief" });
 }
 
-// In a tab of its own, since only a player whose page is open is dealt into a round.
-const workshopLink = ({ phase }) =>
-  settings.workshop && phase !== "done"
-    ? html`<a class="way" href="/workshop/${settings.code}" target="_blank">${row("pencil", t("Write your own bot"))}</a>`
-    : nothing;
+/** In a tab of its own, since only a player whose page is open is dealt into a round. */
+function workshopLink({ phase, form }) {
+  // It shows ELIZA's rules, which must not come before the first rating.
+  const tooSoon = settings.format === "disclosed" && (form || !state.notes.results.length);
+  if (!settings.workshop || phase === "done" || tooSoon) return nothing;
+  const label = row("pencil", t("Write your own bot"));
+  return html`<a class="way" href="/workshop/${settings.code}" target="_blank">${label}</a>`;
+}
 
 /** The last message before a verdict can be the worst. */
 function reportLink({ conversations }) {
