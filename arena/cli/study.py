@@ -33,24 +33,24 @@ def new(preset: str) -> None:
 @command.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def check(file: Path) -> None:
-    """Say what is wrong with a study FILE, or else list its settings."""
-    from arena.live.witnesses import try_bots
+    """Explain a study FILE in plain words, with its hash, or say what is wrong with it."""
+    from arena.cli.study_text import explain
+    from arena.live.witnesses import hash_of, try_bots
+    from arena.study.advice import likely_mistakes
     from arena.study.reader import StudyError, read_study
     from bots import Access
     from bots.text_files import decode
 
     try:
-        study = read_study(decode(file.read_bytes()))
+        text = decode(file.read_bytes())
+        study = read_study(text)
         with chdir(file.parent):
-            try_bots(study, Access())
+            study_hash = hash_of(text, try_bots(study, Access()))
     except UnicodeDecodeError as error:
-        raise click.ClickException(f"{file} is not a text file. Save it as UTF-8.") from error
+        raise click.ClickException(f"{file} is not plain text. Save it as UTF-8.") from error
     except (StudyError, OSError) as error:
         raise click.ClickException(f"{file}: {error}") from error
-    settings = study.model_dump(exclude={"witnesses", "pace"})
-    for key, value in (settings | {"approve_lines": study.lines_need_approval}).items():
-        click.echo(f"{key:<20} {value:g}" if type(value) is float else f"{key:<20} {value}")
-    weights = study.weights
-    for name, weight in weights.items():
-        click.echo(f"{'witness':<20} {name}: {weight / sum(weights.values()):.0%} of the verdicts")
+    click.echo(explain(study, study_hash) + "\n")
+    for mistake in likely_mistakes(study):
+        click.echo(f"Warning: {mistake}", err=True)
     click.echo(f"{file} is a valid study.", err=True)

@@ -17,7 +17,9 @@ from arena.store.players import StoredPlayer
 from arena.store.tables import PlayerRow
 
 # What a recruiter's preview link has in place of an id, such as {{%PROLIFIC_PID%}}.
-_PLACEHOLDER = re.compile(r"\{\{|\}\}|^\$?\{.*\}$|^%.*%$|^\[.*\]$|^<.*>$|%7B", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"\{\{|\}\}|%7B|^(\$?\{.*\}|%.*%|\[.*\]|<.*>|null|undefined)$", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,13 +11,11 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from arena.study.model import Study
+from arena.study.typography import straighten
 
 MAX_CHARS = 300_000
 
-# Word processors and web pages curl the quotes around a value, and harden the spaces.
-_CURLY_VALUE = re.compile(r"""^([^#"'\n=]*=\s*)[“”„‘’](.*?)[“”‘’"](\s*(?:#.*)?)$""", re.MULTILINE)
-_ODD_SPACE = re.compile("[\u00a0\u202f\u3000]")
-
+_QUESTIONS_CURE = "Begin each question with double brackets, as in [[survey.questions]]."
 _EXPECTED = {
     "int_type": "should be a whole number, without quotes",
     "float_type": "should be a number, without quotes",
@@ -37,12 +35,14 @@ class StudyError(Exception):
 def read_study(text: str) -> Study:
     if len(text) > MAX_CHARS:
         raise StudyError(f"A study file may have at most {MAX_CHARS:,} characters.")
+    if text.startswith(("{\\rtf", "PK\x03\x04")):
+        raise StudyError("The study file is a word processor's document. Save it as plain text.")
     if re.search("[\ud800-\udfff\0]", text):
         raise StudyError("The study file is not valid text. Save it as UTF-8.")
     try:
         return Study.model_validate(_read_toml(_normal(text)))
     except ValidationError as error:
-        raise StudyError("\n".join(map(_explain, error.errors()))) from error
+        raise StudyError("\n".join(dict.fromkeys(map(_explain, error.errors())))) from error
 
 
 def plan_hash(text: str, scripts: Mapping[str, str | None]) -> str:
@@ -60,20 +60,36 @@ def _read_toml(text: str) -> dict[str, Any]:
         try:
             return tomllib.loads(text)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads(_CURLY_VALUE.sub(r'\1"\2"\3', _ODD_SPACE.sub(" ", text)))
+            return tomllib.loads(straighten(text))
     except (ValueError, RecursionError) as error:
-        raise StudyError(
-            f"The study file is not valid TOML: {error}. "
-            'Each line should read like chat_seconds = 180 or title = "Year 9".'
-        ) from error
+        cure = _cure(str(error), text)
+        raise StudyError(f"The study file is not valid TOML: {error}. {cure}") from error
+
+
+def _cure(complaint: str, text: str) -> str:
+    place = re.search(r"at line (\d+)", complaint)
+    line = "".join(text.split("\n")[int(place[1]) - 1 :][:1]) if place else ""
+    if "\\" in line:
+        return "Write each backslash twice, or put the text in 'single quotes'."
+    if "twice" in complaint and "questions" in line:
+        return _QUESTIONS_CURE
+    if "twice" in complaint or "overwrite" in complaint:
+        return "Each key and each [section] may stand only once."
+    if "Illegal character" in complaint or "Unterminated" in complaint:
+        return 'Close each quote. Text of several lines goes between """ and """.'
+    return 'Each line should read like chat_seconds = 180 or title = "Year 9".'
 
 
 def _explain(error: ErrorDetails) -> str:
     key = ".".join(str(part + 1) if isinstance(part, int) else part for part in error["loc"])
     if error["type"] == "value_error":
         return str(error["ctx"]["error"])
+    if error["loc"][-2:-1] == ("correct",):
+        return f"'{key.rpartition('.')[0]}' should be one answer: text in quotes, or a number."
     if error["type"] == "missing":
         return f"'{key}' is missing."
+    if error["type"] == "list_type" and error["loc"][-1] == "questions":
+        return _QUESTIONS_CURE
     if error["type"] == "extra_forbidden":
         *section, wrong = error["loc"]
         if section and wrong in Study.model_fields:

@@ -2,6 +2,9 @@ import pytest
 from click.testing import CliRunner
 
 from arena.cli import arena
+from arena.study import presets
+from arena.study.reader import read_study
+from tests.support.online import GUIDE
 
 
 def run(*arguments):
@@ -28,3 +31,42 @@ def test_mistakes_go_to_standard_error(tmp_path):
         result = run(*arguments)
         assert (result.exit_code, result.stdout) == (1, "")
         assert words in result.stderr
+
+
+def check(tmp_path, text):
+    (tmp_path / "study.toml").write_text(text, encoding="utf-16", newline="\r\n")
+    result = run("study", "check", tmp_path / "study.toml")
+    assert result.exit_code == 0
+    return result
+
+
+def test_the_guides_study_is_explained_with_the_hash_that_its_room_gets(tmp_path, world):
+    result = check(tmp_path, GUIDE)
+    study_hash = world.rooms.get(world.rooms.create(GUIDE)).study_hash
+    for words in (study_hash, "2 attempts", "blocks of 4", "no_partner: C4ALONE", "played_before"):
+        assert words in result.stdout
+    assert "Warning" not in result.stderr
+    assert study_hash not in check(tmp_path, GUIDE.replace("= 180", "= 181")).stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warning"),
+    [
+        ('no_partner = "C4ALONE"', "", "'no_partner' has no code"),
+        ("C3CHECK", "C1DONE", "'completed' and 'failed_check' share the code C1DONE"),
+        (GUIDE[GUIDE.index("[consent]") : GUIDE.index("[instr")], "", "asked for consent"),
+        ('reveal = "end"', "", "someone at the console"),
+        ("target = 100\n\n[consent]", "[consent]", "'eliza' has no target"),
+    ],
+    ids=range(5),
+)
+def test_a_likely_mistake_gets_a_warning(tmp_path, old, new, warning):
+    assert warning in check(tmp_path, GUIDE.replace(old, new)).stderr
+
+
+@pytest.mark.parametrize("name", ["jones-bergen-2024", "jones-bergen-2025"])
+def test_the_papers_presets_have_an_optional_survey_before_the_reveal(name):
+    study = read_study(presets.preset(name))
+    optional = [each.id for each in study.survey.questions if not each.required]
+    assert optional == ["age", "gender", "education", "llm_knowledge", "chatbot_use"]
+    assert study.reveal == "end"

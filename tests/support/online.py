@@ -1,6 +1,11 @@
 """An online study with every step, and what a careful participant answers."""
 
+import re
+
+from tests.support.needs import ROOT
 from tests.support.screen import by_role
+
+(GUIDE,) = re.findall("```toml\n(.*?)```", (ROOT / "docs/online.md").read_text("utf-8"), re.DOTALL)
 
 CODES = {
     "completed": "C1",

@@ -39,8 +39,10 @@ def _find_two(line: Sequence[Candidate], study: Study) -> tuple[Candidate, Candi
     for place, later in enumerate(line):
         for earlier in line[:place]:
             two = (later, earlier) if earlier.lead > later.lead else (earlier, later)
-            if (study.meet_again or later.id not in earlier.met) and _keeps_balance(*two, study):
-                return two
+            if study.meet_again or later.id not in earlier.met:
+                for interrogator, witness in (two, two[::-1]):
+                    if _keeps_balance(interrogator, witness, study):
+                        return interrogator, witness
     return None
 
 
