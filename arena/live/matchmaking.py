@@ -8,7 +8,9 @@ from arena.game.matching.candidate import Candidate
 from arena.game.matching.draws import Draws
 from arena.game.matching.queue import deal_bots, deal_queue
 from arena.game.matching.rounds import deal_round
+from arena.game.standing import wait_ends_ms
 from arena.live import targets
+from arena.live.player import Player
 from arena.live.room import Mode, Room
 from arena.live.seating import begin_games
 from arena.live.services import log
@@ -55,9 +57,15 @@ def _claim_waiting(room: Room) -> Iterator[list[Candidate]]:
     """Those who are ready and connected, earliest first. None can leave or time out meanwhile."""
     with room.matching_lock, ExitStack() as locks:
         room.is_stirred = False
-        present = [player for player in room.waiting.values() if player.feed.connected]
+        present = [player for player in room.waiting.values() if _can_be_matched(room, player)]
         for player in present:
             locks.enter_context(player.lock)
         still_here = [one for one in present if one.id in room.waiting and one.feed.connected]
         still_here.sort(key=lambda player: player.standing.waiting_since_ms or 0)
         yield [player.as_candidate(room.round_began_ms) for player in still_here]
+
+
+def _can_be_matched(room: Room, player: Player) -> bool:
+    """Someone who is timing out holds their lock. Waiting for it, others would time out too."""
+    ends_ms = wait_ends_ms(player.standing, room.study)
+    return player.feed.connected and (ends_ms is None or ends_ms > room.clock.now())

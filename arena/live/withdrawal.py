@@ -12,11 +12,12 @@ from arena.live.player import Player
 from arena.live.room import Room
 from arena.live.seating import seat_bots
 from arena.live.table import Table
-from arena.store import lines
+from arena.live.workshop_witnesses import EnteredScripts
+from arena.store import lines, scripts
 from arena.store.erasure.player import erase_player
 from arena.store.funnel import usable_verdicts
 from arena.store.games import StoredGame, games_of
-from arena.store.tables import GameRow
+from arena.store.tables import GameRow, ScriptRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,7 @@ class _Aftermath:
     exit: Exit | None
     changed: dict[str, StoredGame]
     lines: list[lines.StoredLine]
+    scripts: list[ScriptRow]
     tally: Counter[str]
 
 
@@ -42,6 +44,7 @@ def withdraw(room: Room, player: Player) -> None:
             player.record.answers = [replace(x, answers={}) for x in player.record.answers]
             room.slide, room.tally = None, after.tally
             room.bots.memory.take(after.lines)
+            room.bots.scripts = EnteredScripts(room.study, after.scripts)
             _renew_tables(room, after.changed)
     room.services.scrub()
     room.show(player)
@@ -51,12 +54,14 @@ def _erase(db: Connection, room: Room, player_id: str) -> _Aftermath:
     erased = erase_player(db, room.code, player_id)
     remembers = room.bots.memory.in_use
     changed = col(GameRow.id).in_(erased.games)
-    # Any bot with room memory may be about to say one of their lines.
-    running = games_of(db, room.code, col(GameRow.closed_ms).is_(None)) if remembers else ()
+    # A bot with room memory, or with their script, may be about to say one of their lines.
+    at_risk = remembers or erased.scripts
+    running = games_of(db, room.code, col(GameRow.closed_ms).is_(None)) if at_risk else ()
     return _Aftermath(
         erased.exit,
         {game.row.id: game for game in (*running, *games_of(db, None, changed))},
         lines.remembered(db, room.code) if remembers else [],
+        scripts.named(db, room.code),
         usable_verdicts(db, room.code, room.study) if room.study.targets else Counter(),
     )
 

@@ -21,7 +21,7 @@ def named(connection: Connection, room: str) -> list[ScriptRow]:
 
 
 def by_id(connection: Connection, room: str, script_id: str) -> ScriptRow | None:
-    query = select(ScriptRow).where(ScriptRow.room == room, ScriptRow.id == script_id)
+    query = select(ScriptRow).where(ScriptRow.room == room, ScriptRow.id == script_id, _NOT_ERASED)
     with Session(connection) as session:
         return session.exec(query.where(_NOT_ERASED)).first()
 

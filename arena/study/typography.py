@@ -15,6 +15,7 @@ _TOKEN = re.compile(
     | (?P<straight>"(?:\\.|[^"\\\n])*+" | '[^'\n]*+') {_AFTER_VALUE}
     | [{_DOUBLE}] (?P<short>[^\n]{{0,2000}}?) (?<!\\) [{_DOUBLE}] {_AFTER_VALUE}
     | [{_SINGLE}] (?P<literal>[^\n]{{0,2000}}?) [{_SINGLE}] {_AFTER_VALUE}
+    | (?P<fence>^```(?:toml)?[ ]*$)
     | (?P<unclosed>{_ANY}[^\n]*)
     | (?P<space>[\u00a0\u2000-\u200a\u202f\u3000])
     | (?P<unseen>[\u200b\u200e\u200f\u2060\ufeff\f\x1a])
@@ -43,4 +44,4 @@ def _plain(token: re.Match[str]) -> str:
         case "truth":
             return text.lower()
         case kind:
-            return {"space": " ", "unseen": "", "minus": "-"}.get(kind or "", text)
+            return {"space": " ", "unseen": "", "fence": "", "minus": "-"}.get(kind or "", text)

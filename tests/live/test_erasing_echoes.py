@@ -2,11 +2,17 @@
 
 import pytest
 
+from arena.game.cast import person
 from tests.support.online import found_in
 from tests.support.screen import by_role
-from tests.support.studies import PEOPLE
 
 LINE = "my quokka sleeps in the bath"
+
+
+@pytest.fixture(autouse=True)
+def rare_heartbeats(monkeypatch):
+    monkeypatch.setattr("arena.live.room_clock.BEAT_MS", 60_000)
+    monkeypatch.setattr("arena.live.rooms.SWEEP_MS", 60_000)
 
 
 def room_with(world, bot, **settings):
@@ -14,17 +20,24 @@ def room_with(world, bot, **settings):
 
 
 def playing_alone(world, room):
-    person = world.join(room).ready()
+    player = world.join(room).ready()
     world.start_round(room)
-    return person
+    return player
 
 
-def chat_until_quoted(world, person):
+def await_reply(world, player):
+    for _ in range(60):
+        if player.my_turn:
+            return
+        world.wait(1)
+
+
+def chat_until_quoted(world, player):
     for number in range(40):
-        person.say(f"question {number}")
-        world.wait(30)
-        if "quokka" in person.words[-1]:
-            return person
+        player.say(f"question {number}")
+        await_reply(world, player)
+        if "quokka" in player.words[-1]:
+            return player
     raise AssertionError("The bot never repeated the line.")
 
 
@@ -63,18 +76,20 @@ def test_a_running_bot_forgets_them_and_plays_on(world, tmp_path, bot, restart):
         world.crash_and_restart()
         other.connect()
     said = len(other.texts)
-    for number in range(15):
-        world.wait(30)
+    for number in range(12):
+        await_reply(world, other)
         other.say(f"another {number}")
-    assert len(other.texts) == said + 30
+    assert len(other.texts) == said + 24
     assert found_in(tmp_path, "quokka") == []
 
 
-def test_recall_loses_their_answer_and_their_question(world, tmp_path):
-    witnesses = PEOPLE | {"recall": {"memory": "room"}}
-    room = world.open_room(witnesses | {"human": {"weight": 1e6}}, approve_lines=False)
-    people = world.gather(room, 2)
-    world.start_round(room)
+def test_recall_loses_their_answer_and_their_question(world, tmp_path, monkeypatch):
+    room = room_with(world, "recall")
+    with monkeypatch.context() as patch:
+        people = world.gather(room, 2)
+        both = [tuple(person(each.id) for each in people)]
+        patch.setattr("arena.live.matchmaking.deal_round", lambda *_: both)
+        world.start_round(room)
     judge, witness = by_role(people)
     judge.say("quokka wombat numbat?")
     witness.say("marsupials of course")

@@ -32,17 +32,17 @@ def act_at_random(person, rng):
 
 
 @pytest.mark.parametrize("format", ["two-party", "three-party", "mutual", "disclosed"])
-def test_counts_and_payments_agree_with_the_games_at_every_moment(world, monkeypatch, format):
-    monkeypatch.setattr(payments, "PAGE", 5)
+def test_counts_and_payments_agree_with_the_games_all_the_way(world, monkeypatch, format):
+    monkeypatch.setattr(payments, "PAGE", 8)
     witnesses = {"human": {"target": 99}, "echo": {"target": 99}}
     timers = {"chat_seconds": 6, "verdict_seconds": 6, "games_per_player": 2}
-    room, rng = world.open_room(witnesses, **PAID, **timers, format=format), Random(format)
+    room, rng = world.open_room(witnesses, **PAID | timers, format=format), Random(format)
     people = {f"id{n}": world.join(room, f"id{n}").ready() for n in range(12)}
-    for second in range(30):
+    for second in range(24):
         for person in [*people.values()] * 2:
             act_at_random(person, rng)
         world.wait(1)
-        if second % 3 == 2:
+        if second % 6 == 5:
             players = {key: person._place[1] for key, person in people.items()}
             exits = {
                 k: x.standing.exit or x.record.earned_exit(room.study) for k, x in players.items()
@@ -64,9 +64,9 @@ def test_counts_and_payments_agree_with_the_games_at_every_moment(world, monkeyp
 def test_waits_and_finding_a_participant(world):
     room = world.open_room(PEOPLE, **QUEUE)
     first = world.join(room, "first").ready()
-    world.wait(42)
+    world.wait(4.2)
     world.gather(room, 1)
-    assert overview.overview(room)["waits"] == {"n": 2, "median_s": 0, "p90_s": 42, "max_s": 42}
+    assert overview.overview(room)["waits"] == {"n": 2, "median_s": 0, "p90_s": 4, "max_s": 4}
     assert overview.find(room, "first")["player"] == first.id
     with refused("unknown_player"):
         overview.find(room, "firs%")

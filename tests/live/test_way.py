@@ -77,7 +77,7 @@ def test_a_refusal_and_a_failed_check_cannot_be_undone_by_opening_the_link_again
 
 def test_no_code_is_shown_before_it_is_stored(world, room):
     person = to_lobby(world, room)
-    world.wait(299.9)
+    world.wait(4.9)
     world.set_disk_working(False)
     world.wait(5)
     assert person.phase == "waiting"
@@ -90,7 +90,7 @@ def test_someone_who_finds_no_second_partner_still_gets_the_survey_and_the_answe
     judge, witness = pair(world, world.open_room(PEOPLE, **EVERY_STEP, games_per_player=2))
     judge.judge().ready()
     witness.ready()
-    world.wait(300)
+    world.wait(5)
     assert (judge.phase, judge.view["completion"]) == ("survey", None)
     assert code_of(judge.answer("survey", age=30)) == "C4"
     assert len(judge.view["results"]) == 1
@@ -100,7 +100,7 @@ def test_a_witness_leaving_shows_only_after_the_verdict(world):
     judge, witness = pair(world, world.open_room(PEOPLE, **QUEUE))
     frames = len(judge.say("hello").frames)
     witness.leave()
-    world.wait(60)
+    world.wait(5)
     assert len(judge.frames) == frames
     assert code_of(judge.judge().ready()) == CODES["partner_left"]
 
@@ -114,7 +114,7 @@ def test_a_bot_that_fails_gives_the_same_way_out(world, monkeypatch):
 def test_a_witness_whose_judge_never_votes_gets_a_code(world):
     recruiter = {"codes": {"completed": "C1"}}
     _, witness = pair(world, world.open_room(PEOPLE, **QUEUE | {"prolific": recruiter}))
-    world.wait(240)
+    world.wait(10)
     assert (witness.ready().view["exit"], code_of(witness)) == ("partner_left", "C1")
 
 
@@ -134,10 +134,10 @@ def test_a_closed_intake_lets_those_who_joined_finish(world, room):
     assert (to_lobby(world, room, "early").phase, waiting.phase) == ("chat", "chat")
 
 
-def test_an_idle_study_can_be_joined_the_next_day(world, room):
-    world.wait(120)
+def test_an_idle_study_can_be_joined_the_next_day(world, room, monkeypatch):
+    monkeypatch.setattr("arena.live.rooms.SWEEP_MS", 3_600_000)
+    world.wait(31 * 3600)
     assert not world.rooms.holds(room)
-    world.wait(24 * 3600)
     assert [each.phase for each in pair(world, room)] == ["chat", "chat"]
 
 

@@ -1,10 +1,10 @@
 import pytest
 from sqlmodel import Session, select
 
-from arena.live import lobby, overview, payments
+from arena.live import lobby, overview, payments, workshop
 from arena.store import changes
 from arena.store.database import snapshot
-from arena.store.tables import AlertRow, MessageRow, RoomRow, ScriptRow, VerdictRow
+from arena.store.tables import AlertRow, MessageRow, RoomRow, VerdictRow
 from tests.support.online import CODES, EVERY_STEP, QUEUE, code_of, found_in, pair
 from tests.support.refusals import refused
 from tests.support.studies import ELIZA, PEOPLE
@@ -77,7 +77,7 @@ def test_a_bots_replies_go_and_the_one_it_was_typing_is_never_sent(world, tmp_pa
     judge.say("I want another quokka")
     world.wait(0.5)
     judge.leave().withdraw()
-    world.wait(300)
+    world.wait(40)
     assert found_in(tmp_path, "quokka") == []
     with refused("done"):
         lobby.readmit(*judge._place)
@@ -115,21 +115,19 @@ def test_a_running_partner_sees_nothing_of_it_and_can_judge(world):
 
 
 def test_a_workshop_script_goes_with_all_that_it_said(world, tmp_path):
-    room, (player,) = world.playing(1, {"pupil": {"bot": "eliza"}})
-    player.say("hello").judge()
+    room = world.open_room(ELIZA, workshop=True)
     author = world.join(room)
-    script = ScriptRow(
-        id="s_1",
-        room=room.code,
-        player_id=author.id,
-        text="quokka",
-        submitted_at="",
-        witness="pupil",
-    )
-    world.lane.commit([changes.add(script)])
+    memory = "(MY ((0) (GO ON))) (MEMORY MY (0 = A) (0 = B) (0 = C) (0 = D))"
+    workshop.submit(*author._place, f"(HELLO) START {memory} (NONE ((0) (I LIKE A QUOKKA)))")
+    workshop.set_entered(room, workshop.listed(room)[0]["id"], entered=True)
+    players = world.gather(room, 4)
+    world.start_round(room)
+    assert sum("quokka" in each.say("hello").words[1] for each in players) == 2
     author.leave().withdraw()
+    for each in players:
+        each.say("go on")
     assert found_in(tmp_path, "quokka") == []
-    assert [each.erased for each in rows(world, MessageRow)] == [False, True]
+    assert (workshop.listed(room), list(room.bots.scripts.study.weights)) == ([], ["eliza"])
 
 
 def test_a_withdrawn_game_no_longer_counts_toward_the_target(world):

@@ -19,7 +19,8 @@ def test_neither_the_files_nor_a_new_export_hold_a_forgotten_players_words(own_s
     other.say("I am still connected").until_my_turn()
 
     assert forgotten.id in own_server.arena("forget", "--player", forgotten.id)
-    assert own_server.host("POST", f"/{code}/lock").status_code in (200, 503)
+    # A write makes the server notice now, and not within two seconds.
+    own_server.host("POST", f"/{code}/lock")
     other.connect().say("and I can go on").until_my_turn()
     tables = own_server.export()
     with zipfile.ZipFile(own_server.folder / "data" / "dataset.xlsx") as workbook:

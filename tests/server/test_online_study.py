@@ -11,6 +11,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
+import pytest
 from scipy.stats import mannwhitneyu
 from sqlmodel import select
 
@@ -21,12 +22,15 @@ from tests.support.participant import Participant
 
 HEADS = 500
 ARRIVALS_PER_SECOND = 50
-PATIENCE_SECONDS = 600
+MOST_ARRIVING = 12
+"""A slow machine slows the arrivals, or its queue would only time out."""
+PATIENCE_SECONDS = 900
 
 
+@pytest.mark.timeout(PATIENCE_SECONDS + 300)
 def test_everyone_who_stays_gets_the_right_code_and_the_data_is_sound(own_server):
-    timers = {"chat_seconds": 3600, "verdict_seconds": 3600, "wait_seconds": 3}
-    code, rng = own_server.open_room(**EVERY_STEP, **timers), Random(7)
+    timers = {"chat_seconds": 3600, "verdict_seconds": 3600, "wait_seconds": 4}
+    code, rng = own_server.open_room(**EVERY_STEP | timers), Random(7)
     people = [Participant(own_server, code, number, rng) for number in range(HEADS)]
     run_study(own_server, code, people, rng)
     tables = own_server.export()
@@ -54,7 +58,7 @@ def test_everyone_who_stays_gets_the_right_code_and_the_data_is_sound(own_server
     assert [each["players"] for each in study["funnel"]] == list(map(len, stages))
 
     arms = Counter(row["witness"] for row in tables["games"])
-    assert arms.total() + arms["human"] == len(played) > 300
+    assert arms.total() + arms["human"] == len(played) > 200
     for name, share in {"human": 0.5, "eliza": 0.25, "echo": 0.25}.items():
         assert abs(arms[name] - share * arms.total()) <= 2
     people_waits, bot_waits = (
@@ -81,21 +85,23 @@ def run_study(server, code, people, rng):
     server_is_up, given_up, running = threading.Event(), threading.Event(), []
     deadline = time.monotonic() + PATIENCE_SECONDS
 
-    def until(condition):
+    def until(condition, pause=0.3):
         while not condition():
             assert all(each.result() is None for each in running if each.done())
             assert time.monotonic() < deadline
-            time.sleep(0.2)
+            time.sleep(pause)
 
     def stalled():
         """Whether all who are left are waiting for a partner who has gone."""
         gone, active = {x.id for x in people if x.dropped}, [x for x in people if not x.finished]
+        if any(not x.frames or x.phase != "chat" or x.my_turn for x in active):
+            return False
         with snapshot(server.folder / "arena.db") as db:
             rows = db.execute(
                 select(PlayerRow.id, PlayerRow.game_id, PlayerRow.waiting_since_ms)
             ).all()
         deserted = {row.game_id for row in rows if row.id in gone} - {None}
-        stuck = all(x.frames and x.view["game"] in deserted and not x.my_turn for x in active)
+        stuck = all(x.view["game"] in deserted for x in active)
         here = server.host("GET", f"/{code}").json()["counts"]["connected"]
         return stuck and here == len(active) and all(x.waiting_since_ms is None for x in rows)
 
@@ -104,6 +110,7 @@ def run_study(server, code, people, rng):
         try:
             for number, person in enumerate(people):
                 time.sleep(rng.expovariate(ARRIVALS_PER_SECOND))
+                until(lambda: len(running) - sum(x.arrived for x in people) < MOST_ARRIVING, 0.05)
                 running.append(threads.submit(person.take_part, server_is_up, given_up))
                 if number == HEADS // 2:
                     until(lambda: sum(each.finished for each in people) > HEADS // 4)

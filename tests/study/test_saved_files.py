@@ -37,8 +37,9 @@ def test_encodings_and_line_ends_change_neither_the_study_nor_its_hash(encoding,
         CLEAN.replace("\n", "\v"),
         CLEAN.replace("= true", "= True").replace("= false", "= FALSE"),
         CLEAN + "\x1a",
+        f"```toml\n{CLEAN}```\n",
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_what_a_word_processor_does_is_undone(saved):
     assert read_study(saved) == read_study(CLEAN)

@@ -18,7 +18,8 @@ TASK = {"id": "task", "text": "Your task?", "choices": ["Judge", "Sing"], "corre
 AGE = {"id": "age", "text": "Age?", "type": "number", "min": 18, "max": 120}
 REMARKS = {"id": "remarks", "text": "Anything else?", "required": False}
 
-QUEUE = {"matching": "queue", "reveal": "end", "prolific": {"codes": CODES}}
+TIMERS = {"wait_seconds": 5, "chat_seconds": 8, "verdict_seconds": 2}
+QUEUE = {"matching": "queue", "reveal": "end", "prolific": {"codes": CODES}, **TIMERS}
 EVERY_STEP = QUEUE | {
     "consent": {"text": "# Consent", "version": "v2"},
     "check": {"questions": [TASK]},

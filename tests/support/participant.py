@@ -19,6 +19,10 @@ class Participant(SocketPlayer):
         self.drops_at = rng.choice(STEPS) if number % 10 == 0 else None
         self.dropped = self.finished = False
 
+    @property
+    def arrived(self):
+        return self.finished or (bool(self.frames) and self.phase not in ("consent", "idle"))
+
     def take_part(self, server_is_up, given_up):
         while not (self.finished or given_up.is_set()):
             server_is_up.wait()

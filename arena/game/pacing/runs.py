@@ -29,6 +29,9 @@ class Run:
 
 
 def runs_of(game: Game, cast: Cast, now: int) -> list[Run]:
+    """None for a game with erased messages, whose lengths are no longer known."""
+    if not all(said.shown_text for each in game.transcripts for said in each[: 2 * LONGEST_RUN]):
+        return []
     return [_run_of(game, seat, cast[seat].name, now) for seat in game.format.judged]
 
 
