@@ -1,6 +1,7 @@
 """What the researcher sees of a queue: how far people got, and never how they judged."""
 
 from collections import Counter
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -8,6 +9,7 @@ from sqlmodel import col
 
 from arena.game.commands import Refusal
 from arena.game.standing import Exit
+from arena.live import targets
 from arena.live.room import Room
 from arena.store import funnel
 from arena.store.tables import PlayerRow
@@ -16,9 +18,12 @@ from arena.store.tables import PlayerRow
 def overview(room: Room) -> dict[str, Any]:
     """One query at a time, so that games can store their messages in between."""
     code, study, read = room.code, room.study, room.services.lane.read
-    steps = read(lambda db: funnel.steps_reached(db, code, study))
+    steps = {
+        step: read(partial(funnel.count_players, room=code, where=where))
+        for step, where in funnel.steps(study).items()
+    }
     exits = read(lambda db: funnel.exits(db, code, study))
-    tally = room.tally if study.targets else read(lambda x: funnel.usable_verdicts(x, code, study))
+    tally = targets.tally(room)
     total = sum(study.weights.values())
     return {
         "withdrawn": steps.pop("withdrew"),

@@ -43,7 +43,8 @@ class Room:
         self.round, self.round_began_ms = max(rounds, default=(0, -1))
         self.seed, self.draws = row.seed, row.draws
         self.tally: Counter[str] = Counter()
-        """Usable verdicts for each witness, kept only if the study has targets."""
+        """Usable verdicts for each witness, kept once targets or the console have needed them."""
+        self.is_tallied = False
         self.is_stirred = False
 
         self.joined = stored.joined

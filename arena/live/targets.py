@@ -5,18 +5,28 @@ from collections import Counter
 from arena.game.cast import Cast, subject
 from arena.game.state import Game
 from arena.live.room import Room
+from arena.live.table import Table
 from arena.store.funnel import usable_verdicts
 
 
 def count_stored(room: Room) -> None:
     if room.study.targets:
-        room.tally = room.services.lane.read(lambda db: usable_verdicts(db, room.code, room.study))
+        tally(room)
+
+
+def tally(room: Room) -> Counter[str]:
+    """Read once, since that is slow in a large room, and then kept up as games close."""
+    if not room.is_tallied:
+        with room.matching_lock, Table.holding(list(room.tables.values())):
+            count = room.services.lane.read(lambda db: usable_verdicts(db, room.code, room.study))
+            room.tally, room.is_tallied = count, True
+    return room.tally
 
 
 def count_closed(room: Room, game: Game, cast: Cast) -> None:
     """By the rules of `usable_verdicts`."""
     people = (room.players.get(each.player or "") for each in cast)
-    if room.study.targets and not any(each and each.record.erased for each in people):
+    if room.is_tallied and not any(each and each.record.erased for each in people):
         rated = game.waived if room.study.format == "disclosed" else ()
         room.tally.update(
             cast[subject(game, cast, seat)].name

@@ -62,7 +62,7 @@ def _erase(db: Connection, room: Room, player_id: str) -> _Aftermath:
         {game.row.id: game for game in (*running, *games_of(db, None, changed))},
         lines.remembered(db, room.code) if remembers else [],
         scripts.named(db, room.code),
-        usable_verdicts(db, room.code, room.study) if room.study.targets else Counter(),
+        usable_verdicts(db, room.code, room.study) if room.is_tallied else Counter(),
     )
 
 

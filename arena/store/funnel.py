@@ -9,7 +9,6 @@ from sqlalchemy import (
     Executable,
     Row,
     and_,
-    case,
     exists,
     func,
     select,
@@ -27,9 +26,9 @@ from arena.study.model import Study
 _GAME, _SEAT, _SITTER = col(SeatRow.game_id), col(SeatRow.seat), col(SeatRow.player_id)
 
 
-def steps_reached(connection: Connection, room: str, study: Study) -> dict[str, int]:
+def steps(study: Study) -> dict[str, ColumnElement[bool]]:
     """Only the steps that the study has, in their order."""
-    steps = {
+    tests = {
         "joined": true(),
         "consented": passed(FormId.CONSENT) if study.consent else None,
         "passed_check": passed(FormId.CHECK) if study.check else None,
@@ -38,10 +37,12 @@ def steps_reached(connection: Connection, room: str, study: Study) -> dict[str, 
         "surveyed": passed(FormId.SURVEY) if study.survey else None,
         "withdrew": col(PlayerRow.erased),
     }
-    counts = [
-        func.count(case((test, 1))).label(name) for name, test in steps.items() if test is not None
-    ]
-    return connection.execute(select(*counts).where(col(PlayerRow.room) == room)).one()._asdict()
+    return {step: and_(test) for step, test in tests.items() if test is not None}
+
+
+def count_players(connection: Connection, room: str, where: ColumnElement[bool]) -> int:
+    query = select(func.count()).where(col(PlayerRow.room) == room, where)
+    return connection.execute(query).scalar_one()
 
 
 def exits(connection: Connection, room: str, study: Study) -> Counter[str | None]:
