@@ -8,6 +8,7 @@ from arena.game.names import _NAMES
 from arena.live.projector import LISTED_NAMES
 from arena.live.slides import COUNTED
 from tests.support.console import SPILLS, watch
+from tests.support.pages import look
 
 WORDY = "Es hat immer nur zurückgefragt und wusste nicht einmal, was es heute zum Mittagessen gab. "
 CLUES = ["style", "feelings", "knowledge", "speed", "gut"]
@@ -61,11 +62,15 @@ def projector(server, new_page):
 @pytest.mark.parametrize(("language", "scheme"), [("de", "light"), ("es", "dark")])
 def test_every_screen_fits_at_its_fullest(projector, language, scheme):
     show = projector(language, color_scheme=scheme)
-    check = watch if language == "de" else lambda page, _: _fits(page)
-    longest = sorted(_NAMES[language], key=len)[-LISTED_NAMES:]
-    check(show(names=longest, joined=len(longest), mode="simulated"), "full-lobby")
-    watch(show(names=[f"{x} 999" for x in longest], joined=1000), f"{language}-crowd")
+    spills = {}
 
+    def check(page, name):
+        spills[name] = page.evaluate(SPILLS)
+        if language == "de" or name in ("crowd", "rates"):
+            look(page, f"projector-{language}-{name}")
+
+    longest = sorted(_NAMES[language], key=len)[-LISTED_NAMES:]
+    check(show(names=[f"{x} 999" for x in longest], joined=1000, mode="simulated"), "crowd")
     full = numbers(["human", "eliza", "echo", *(f"Workshop script {n}" for n in range(7))])
     reason = {
         "text": (WORDY * 3)[:200],
@@ -87,11 +92,8 @@ def test_every_screen_fits_at_its_fullest(projector, language, scheme):
         *({"name": name} for name in ("eliza", "steps", "tricks", "effect", "questions")),
     ]
     for slide in slides:
-        (watch if slide["name"] == "rates" else check)(show(slide), f"{language}-{slide['name']}")
-
-
-def _fits(page):
-    assert page.evaluate(SPILLS) == []
+        check(show(slide), slide["name"])
+    assert {name: found for name, found in spills.items() if found} == {}
 
 
 def test_there_is_something_to_say_when_nobody_was_fooled_or_nobody_voted(projector):

@@ -118,3 +118,22 @@ def test_another_rooms_game_cannot_go_on_the_projector(world):
     room = world.open_room()
     assert projector.transcript(room, chat["id"]) is None
     assert picks.reasons(room, [reason["id"]]) == []
+
+
+def test_of_three_parties_only_the_bots_chat_goes_on_the_projector(world):
+    room, people = world.playing(2, ELIZA, format="three-party")
+    judge, witness = by_role(people)
+    judge.say("hello", to="A").say("hello", to="B")
+    witness.say("words that a classmate would know")
+    world.wait(1)
+    judge.judge("A")
+    (chat,) = projector.transcript(room, judge.view["game"])["conversations"]
+    assert (chat["name"], len(chat["messages"])) == ("eliza", 2)
+
+
+def test_a_chat_that_the_filters_would_have_changed_is_not_offered(world):
+    room, (one,) = world.playing(1, ELIZA, filters=False)
+    one.say("see www.example.com")
+    world.wait(1)
+    one.judge()
+    assert picks.chats(room) == []

@@ -2,9 +2,6 @@ import { t, tn } from "../shared/i18n.js";
 import { html, nothing } from "../shared/lit.js";
 import { votesIn } from "./words.js";
 
-/** A crowd's names end in numbers, so fewer of them fit. */
-const NAMES_OF_A_CROWD = 26;
-
 function invitation({ locked }, { code, joinUrl, qr }) {
   if (locked)
     return html`<div class="ticket"><p class="lead">${t("The room is locked.")}</p></div>`;
@@ -37,11 +34,10 @@ function counts(view) {
 }
 
 function nameList({ names, joined }) {
-  const shown = joined > names.length ? names.slice(-NAMES_OF_A_CROWD) : names;
-  const more = joined - shown.length;
+  const more = joined - names.length;
   return html`
-    <ul class="names ${shown.length > 18 ? "many" : ""}">
-      ${shown.map((name) => html`<li>${name}</li>`)}
+    <ul class="names" data-fit>
+      ${names.map((name) => html`<li>${name}</li>`)}
       ${more ? html`<li class="more">${t("and {n} more", { n: more })}</li>` : nothing}
     </ul>
   `;

@@ -1,9 +1,9 @@
 import { t } from "../shared/i18n.js";
 import { html, nothing, render } from "../shared/lit.js";
+import { fit } from "./fit.js";
 import { lobby } from "./lobby.js";
 import { round } from "./round.js";
 import { slide } from "./slide.js";
-import { fitChat } from "./slides/picked.js";
 
 const REFRESH_MS = 700;
 const TICK_MS = 250;
@@ -65,7 +65,7 @@ function draw() {
     `,
     screen,
   );
-  fitChat(screen);
+  fit(screen);
 }
 
 keepFresh();

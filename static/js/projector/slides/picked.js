@@ -5,7 +5,6 @@ import { witnessName } from "../words.js";
 import { remark } from "./parts.js";
 
 const LONG_CHARS = 80;
-const CHAT_SIZES = [1.2, 1.1, 1, 0.9, 0.8, 0.7, 0.6];
 
 const quote = ({ text, witness, judged_human: judgedHuman, correct }) => html`
   <li>
@@ -26,18 +25,8 @@ export const reasons = ({ reasons: picked }) =>
 
 export const transcriptSlide = ({ game, open }) =>
   game
-    ? html`<div class="shown-chat" tabindex="0" role="region" aria-label=${t("The chat")}>${transcript(game, { open })}</div>`
+    ? html`<div class="shown-chat" data-fit tabindex="0" role="region" aria-label=${t("The chat")}>${transcript(game, { open })}</div>`
     : remark(
         t("Look behind the replies."),
         t("Did you chat with a bot? Press one of its replies on your phone."),
       );
-
-/** Nobody stands at the projector to scroll, so a chat gets the largest type in which it fits. */
-export function fitChat(screen) {
-  const chat = screen.querySelector(".shown-chat");
-  if (!chat) return;
-  for (const size of CHAT_SIZES) {
-    chat.style.fontSize = `${size}em`;
-    if (chat.scrollHeight <= chat.clientHeight && chat.scrollWidth <= chat.clientWidth) return;
-  }
-}
