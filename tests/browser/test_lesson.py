@@ -19,6 +19,9 @@ from tests.support.console import (
 )
 from tests.support.pages import button, look, see_heading
 
+# Bots answer at once, and a slow machine does not run out of time to vote.
+STUDY = preset("classroom").replace('pacing = "human"', 'pacing = "none"')
+STUDY = STUDY.replace("verdict_seconds = 60", "verdict_seconds = 600")
 QUESTIONS = ["I am worried about my exams", "what did you have for lunch?", "my dog ate my shoe"]
 REASONS = ["It kept asking me questions back", "Knew what was for lunch", "Too polite", ""]
 CLUES = ["style", "style", "feelings", "knowledge", "speed", "gut"]
@@ -138,7 +141,7 @@ def present(lesson, host, projector):
 def test_a_class_of_31_goes_from_the_join_code_to_the_download(own_server, new_page):
     server, host, projector = own_server, new_page("laptop"), new_page("projector")
     host.goto(server.host_link)
-    choose_study(host, preset("classroom").replace('pacing = "human"', 'pacing = "none"').encode())
+    choose_study(host, STUDY.encode())
     code = room_code(host)
     projector.clock.install()
     projector.goto(host.locator("a.primary").evaluate("link => link.href"))

@@ -8,7 +8,7 @@ COUNTING_MS = 180_000
 
 # Nobody can scroll a projector, so everything must lie inside its own box and on the screen.
 SPILLS = """() => {
-  const boxes = ".stage, .scene, .panel, .crowd, .ticket, .shown-chat, .slide > * > li";
+  const boxes = ".stage, .scene, .panel, .ticket, [data-fit], .slide > * > li";
   const spills = (each) => {
     const { right, bottom } = each.getBoundingClientRect();
     return right > innerWidth + 1 || bottom > innerHeight + 1

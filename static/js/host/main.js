@@ -1,3 +1,4 @@
+import { fit } from "../projector/fit.js";
 import { html, nothing, render } from "../shared/lit.js";
 import { notice } from "../shared/notice.js";
 import { dialog, settleDialog } from "./dialog.js";
@@ -18,6 +19,7 @@ function page() {
 function draw() {
   render(html`${notice(state.unreachable)}${page()}${dialog()}`, document.getElementById("app"));
   settleDialog();
+  fit(document);
 }
 
 async function keepFresh() {

@@ -4,11 +4,9 @@ import { html } from "../../shared/lit.js";
 import { witnessName } from "../words.js";
 import { remark } from "./parts.js";
 
-const LONG_CHARS = 80;
-
 const quote = ({ text, witness, judged_human: judgedHuman, correct }) => html`
   <li>
-    <q dir="auto" class=${text.length > LONG_CHARS ? "long" : ""}>${text}</q>
+    <q dir="auto" data-fit>${text}</q>
     <p>
       <span class="tag">${judgedHuman ? t("Taken for a person") : t("Taken for a machine")}</span>
       <span class="tag ${correct ? "good" : "bad"}">

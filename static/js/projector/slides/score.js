@@ -57,7 +57,7 @@ export function people({ numbers: { overall, published } }) {
   const comfort = t("It says more about the test than about the person.");
   const elsewhere =
     study &&
-    t("In Jones and Bergen’s study it happened in {rate} of games.", {
+    t("In Jones and Bergen’s study, people were taken for machines in {rate} of games.", {
       rate: percent(1 - study.rate),
     });
   return headline(
