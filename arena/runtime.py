@@ -1,6 +1,7 @@
 """The only importer of eventlet or gevent: patching, the listener, timers, and real threads."""
 
 import gc
+import io
 import os
 import signal
 import socket
@@ -20,6 +21,7 @@ BACKLOG = 4096
 WANTED_DESCRIPTORS = 65_536
 SPARE_DESCRIPTORS = 64
 SIGNAL_POLL_SECONDS = 0.1
+SILENT_SECONDS = 75
 HANG_UP = "arena.hang_up"
 """In a WebSocket's `environ`: a function that cuts its connection, whatever is still unsent."""
 
@@ -46,6 +48,7 @@ class Runtime(ABC):
             # permessage-deflate triples the memory of each connection.
             environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
             if "HTTP_UPGRADE" in environ:
+                environ["wsgi.errors"] = io.StringIO()  # eventlet writes the client's address here
                 environ[HANG_UP] = partial(_hang_up, self._socket_of(environ))
             return app(environ, start_response)
 
@@ -80,7 +83,7 @@ class Eventlet(Runtime):
 
     def call_later(self, delay_ms: int, action: Callable[[], object]) -> Callable[[], None]:
         timer = self._eventlet.hubs.get_hub().schedule_call_global(
-            max(0, delay_ms) / 1000, self._eventlet.spawn_n, action
+            max(0, delay_ms) / 1000, self._eventlet.spawn_n, _logging_faults, action
         )
         cancel: Callable[[], None] = timer.cancel
         return cancel
@@ -90,10 +93,27 @@ class Eventlet(Runtime):
         return result
 
     def _start(self, listener: socket.socket, app: WsgiApp, limit: int) -> Callable[[], object]:
-        from eventlet import wsgi
+        from eventlet import websocket, wsgi
 
+        class Protocol(wsgi.HttpProtocol):  # type: ignore[misc]
+            def log_message(self, *_: object) -> None:
+                """It would print a malformed request, with its address and any key in it."""
+
+        class BoundedMessage(websocket.RFC6455WebSocket.Message):  # type: ignore[misc]
+            """eventlet limits each fragment of a message, but not how many there are."""
+
+            size = 0
+
+            def push(self, data: bytes, final: bool = False) -> None:
+                self.size += len(data) or 1
+                if self.size > self.max_frame_length:
+                    raise websocket.FailedConnectionError(1009, "The message is too large.")
+                super().push(data, final)
+
+        websocket.RFC6455WebSocket.Message = BoundedMessage
+        options = {"max_size": limit, "protocol": Protocol, "socket_timeout": SILENT_SECONDS}
         server = self._eventlet.spawn(
-            wsgi.server, listener, app, max_size=limit, log_output=False, debug=False
+            wsgi.server, listener, app, log_output=False, debug=False, **options
         )
         return lambda: server.dead and server.wait()
 
@@ -115,7 +135,7 @@ class Gevent(Runtime):
 
         def fire() -> None:
             timer.close()
-            self._spawn(action)
+            self._spawn(_logging_faults, action)
 
         timer.start(fire, update=True)
         cancel: Callable[[], None] = timer.close
@@ -132,6 +152,12 @@ class Gevent(Runtime):
         class Handler(pywsgi.WSGIHandler):  # type: ignore[misc]
             def get_environ(self) -> dict[str, Any]:
                 return {**super().get_environ(), "gevent.socket": self.socket}
+
+            def log_error(self, *_: object) -> None:
+                """It would print a malformed request, with its address and any key in it."""
+
+            def _log_error(self, *_: object) -> None:
+                """Likewise one that Engine.IO failed to read."""
 
         class BoundedWebSocket(driver.WebSocketWSGI):  # type: ignore[misc]
             """Engine.IO gives its limit on a frame to eventlet, but not to this."""
@@ -167,6 +193,16 @@ def listen(host: str, port: int) -> socket.socket:
         listener.close()
         raise
     return listener
+
+
+def _logging_faults(action: Callable[[], object]) -> None:
+    """The hub would print the exception's text, which may quote a chat."""
+    try:
+        action()
+    except Exception:
+        import logging  # not before the patch, since it makes a lock
+
+        logging.getLogger("arena").exception("Unexpected error")
 
 
 def _hang_up(connection: socket.socket) -> None:

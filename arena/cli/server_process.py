@@ -1,7 +1,6 @@
 """The server's life: take the port and the database, serve, and stop with nothing lost."""
 
 import errno
-import logging
 import socket
 import time
 from contextlib import AbstractContextManager, closing, nullcontext
@@ -22,6 +21,7 @@ from arena.store.lane import Lane
 from arena.store.location import Location
 from arena.store.sqlite import sole_server
 from arena.web.app import create_app
+from arena.web.logs import log_start, start_logging
 from arena.web.site import Site
 
 LAST_ANSWERS_SECONDS = 0.2
@@ -36,7 +36,7 @@ def run(
     permissions: Permissions,
     behind_proxy: bool,
 ) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%H:%M:%S")
+    start_logging()
     listener = _listen(host, port)
     try:
         path = database_path(db)
@@ -47,6 +47,7 @@ def run(
             site = Site(rooms, host_key or generated_key(lane), path, urls.for_phones)
             app = create_app(site, green.name, behind_proxy=behind_proxy)
             print_banner(urls, site.host_key, path)
+            log_start(listener.getsockname()[1], site.host_key)
             green.serve(listener, app)
             rooms.stop()
         # A proxy would send a request that is stored, but unanswered, to the next worker.

@@ -5,6 +5,8 @@ from typing import Any, Protocol
 from arena.game.frames import frame
 from arena.game.views import Situation, View, view
 
+MOST_SOCKETS = 50
+
 
 class Socket(Protocol):
     def send(self, frame: dict[str, Any]) -> None: ...
@@ -27,6 +29,9 @@ class Feed:
     def attach(self, socket: Socket) -> None:
         self._sockets.append(socket)
         self._last = None
+        if len(self._sockets) > MOST_SOCKETS:
+            # The oldest is the likeliest to be a dead phone's.
+            self._sockets.pop(0).close()
 
     def detach(self, socket: Socket) -> None:
         if socket in self._sockets:

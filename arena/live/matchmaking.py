@@ -30,7 +30,9 @@ def start_round(room: Room) -> int:
         clear_projector = changes.set_room(room.code, slide=None)
         room.round_began_ms = begin_games(room, casts, clear_projector, room.round + 1)
         room.round, room.slide = room.round + 1, None
-    return sum(occupant.player is not None for cast in casts for occupant in cast)
+    people = sum(occupant.player is not None for cast in casts for occupant in cast)
+    log.info("Room %s began round %d. Players: %d.", room.code, room.round, people)
+    return people
 
 
 def stir_queue(room: Room) -> None:

@@ -3,7 +3,7 @@
 from arena.game.labels import new_code
 from arena.live.permissions import RoomAccess
 from arena.live.room import Mode
-from arena.live.services import Services, timestamp
+from arena.live.services import Services, log, timestamp
 from arena.live.witnesses import hash_of, try_bots
 from arena.store import changes, queries
 from arena.store.tables import RoomFileRow, RoomRow
@@ -26,4 +26,5 @@ def open_room(services: Services, study_text: str, mode: Mode | None) -> str:
     )
     files = [RoomFileRow(room=code, name=k, content=v) for k, v in access.files.items()]
     services.lane.commit([changes.add(each) for each in (row, *files)])
+    log.info("Room %s opened: %s, %s, %s.", code, row.mode, study.format, study.matching)
     return code

@@ -101,6 +101,7 @@ class Rooms:
             code = self.get(typed_code).code
             self._lane.transact(lambda db: delete_room(db, code))
             self.drop(code)
+        log.info("Room %s was deleted.", code)
         self._scrubber.run()
 
     def _load(self, code: str) -> None:
@@ -119,6 +120,7 @@ class Rooms:
             tenure.end()
             raise
         self._held[code] = _Held(room, tenure)
+        log.info("Room %s is running here. Open games: %d.", code, len(room.tables))
 
     def _forget(self, tenure: Tenure) -> None:
         held = self._held.get(tenure.lease.room)
@@ -161,6 +163,7 @@ class Rooms:
                 held.tenure.commit(
                     [changes.set_room(room.code, owner=None, clock_ms=room.clock.now())]
                 )
+            log.info("Room %s closed, since nobody is in it. Its code still works.", room.code)
 
 
 def _bring_back(code: str, services: Services) -> Room:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, func
 from sqlmodel import Session, col, select
 
 from arena.store.games import StoredGame, games_of
@@ -24,8 +24,13 @@ def unseen_alerts(
 ) -> list[StoredAlert]:
     query = select(AlertRow).join(GameRow).where(~col(AlertRow.seen), GameRow.room == room)
     query = query.where(AlertRow.id == alert_id) if alert_id else query
+    earliest = col(AlertRow.at_ms)
     with Session(connection) as session:
-        rows = session.exec(query.order_by(col(AlertRow.at_ms)).limit(MOST_ALERTS)).all()
+        # Everyone's first is chosen before anyone's second, so that a flood buries nobody's.
+        author = (col(AlertRow.game_id), col(AlertRow.seat))
+        place = func.row_number().over(partition_by=author, order_by=earliest)
+        chosen = session.exec(query.order_by(place, earliest).limit(MOST_ALERTS))
+        rows = sorted(chosen, key=lambda row: row.at_ms)
         if not rows:
             return []
         wanted = col(GameRow.id).in_({row.game_id for row in rows})

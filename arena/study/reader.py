@@ -11,9 +11,11 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from arena.study.model import Study
+from arena.study.nesting import MAX_DEPTH, shallow_toml
 from arena.study.typography import straighten
 
 MAX_CHARS = 300_000
+MOST_PROBLEMS = 20
 
 _QUESTIONS_CURE = "Begin each question with double brackets, as in [[survey.questions]]."
 _EXPECTED = {
@@ -42,7 +44,10 @@ def read_study(text: str) -> Study:
     try:
         return Study.model_validate(_read_toml(_normal(text)))
     except ValidationError as error:
-        raise StudyError("\n".join(dict.fromkeys(map(_explain, error.errors())))) from error
+        problems = list(dict.fromkeys(map(_explain, error.errors()[:MOST_PROBLEMS])))
+        if error.error_count() > MOST_PROBLEMS:
+            problems.append(f"And {error.error_count() - MOST_PROBLEMS:,} more.")
+        raise StudyError("\n".join(problems)) from error
 
 
 def plan_hash(text: str, scripts: Mapping[str, str | None]) -> str:
@@ -58,10 +63,14 @@ def _normal(text: str) -> str:
 def _read_toml(text: str) -> dict[str, Any]:
     try:
         try:
-            return tomllib.loads(text)
+            return shallow_toml(text)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads(straighten(text))
-    except (ValueError, RecursionError) as error:
+            return shallow_toml(straighten(text))
+    except RecursionError as error:
+        raise StudyError(
+            f"The study file is nested too deeply: over {MAX_DEPTH} levels."
+        ) from error
+    except ValueError as error:
         cure = _cure(str(error), text)
         raise StudyError(f"The study file is not valid TOML: {error}. {cure}") from error
 

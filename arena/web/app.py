@@ -13,6 +13,7 @@ from arena.web import (
     explain_api,
     host_api,
     host_pages,
+    origins,
     pages,
     player_api,
     projector_api,
@@ -20,7 +21,9 @@ from arena.web import (
     workshop_api,
 )
 from arena.web.backlog import Backlogs
+from arena.web.logs import library_log
 from arena.web.owner_only import owner_only
+from arena.web.packets import MAX_FRAME_BYTES, Packet
 from arena.web.proxy import settle_forwarding
 from arena.web.site import Site
 from arena.web.sockets import SocketHandlers
@@ -38,7 +41,10 @@ API = (
 )
 MAX_BODY_BYTES = 1_000_000
 
-_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+_POLICY = (
+    "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
 
 
 def create_app(site: Site, async_mode: str, *, behind_proxy: bool = False) -> Flask:
@@ -50,10 +56,19 @@ def create_app(site: Site, async_mode: str, *, behind_proxy: bool = False) -> Fl
     Translations().install(app)
     for module in (errors, pages, host_pages, *API):
         app.register_blueprint(module.routes)
+    app.before_request(origins.refuse_other_sites)
     app.after_request(_add_headers)
-    # Asynchronous handlers would reorder one player's commands.
-    socketio = SocketIO(app, async_mode=async_mode, async_handlers=False)
-    SocketHandlers(socketio.server, site.rooms)
+    socketio = SocketIO(
+        app,
+        async_mode=async_mode,
+        async_handlers=False,  # they would reorder one player's commands
+        cors_allowed_origins=origins.is_own,
+        max_http_buffer_size=MAX_FRAME_BYTES,
+        serializer=Packet,
+        logger=library_log,
+        engineio_logger=library_log,
+    )
+    SocketHandlers(socketio.server, site)
     sockets = owner_only(Backlogs(app.wsgi_app, socketio.server, site.rooms.services), site.rooms)
     app.wsgi_app = settle_forwarding(sockets, behind_proxy=behind_proxy)  # type: ignore[method-assign, assignment]
     return app
@@ -70,4 +85,7 @@ def _add_headers(response: Response) -> Response:
     response.headers.setdefault("Content-Security-Policy", _POLICY)
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
+    response.headers["Cross-Origin-Resource-Policy"] = "same-origin"
+    if response.status_code == 429:
+        response.headers["Retry-After"] = "1"
     return response

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from arena.game.commands import Refusal
 from arena.live.services import log
+from arena.web.logs import without_quotes
 
 SECONDS = 600
 NICENESS = 5
@@ -38,7 +39,7 @@ def run_module(module: str, *arguments: object, database: object = "") -> bytes:
             child.communicate()
             output, complaint = b"", f"It took more than {SECONDS} seconds.".encode()
     if child.returncode:
-        cause = complaint.decode(errors="replace")
+        cause = without_quotes(complaint.decode(errors="replace"))
         log.error("`%s %s` failed: %s", module, arguments[0], cause)
         raise Refusal("report_failed", "That failed. The window of `arena serve` says why.")
     return output

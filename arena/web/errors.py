@@ -26,6 +26,7 @@ _STATUS = {
     "unknown_game": 404,
     "unknown_script": 404,
     "no_workshop": 404,
+    "too_large": 413,
     "too_fast": 429,
     "server_error": 500,
     "report_failed": 500,
@@ -49,6 +50,10 @@ def as_refusal(error: Exception) -> Refusal:
     return Refusal("server_error", "Something went wrong on the server. Please try again.")
 
 
+def status_of(refusal: Refusal) -> int:
+    return _STATUS.get(refusal.code, _CONFLICT)
+
+
 @routes.app_errorhandler(Exception)
 def answer_error(error: Exception) -> ResponseReturnValue:
     if isinstance(error, HTTPException):
@@ -56,7 +61,7 @@ def answer_error(error: Exception) -> ResponseReturnValue:
         status = error.code or 500
     else:
         refusal = as_refusal(error)
-        status = _STATUS.get(refusal.code, _CONFLICT)
+        status = status_of(refusal)
     if request.path.startswith("/api/"):
         return {"error": refusal.code, "message": refusal.message}, status
     return front_page(refusal), status

@@ -14,7 +14,7 @@ from arena.web.host_key import require_host
 from arena.web.payloads import LinesPayload, parse_body
 from arena.web.projector_api import projector_path
 from arena.web.room_form import RoomForm
-from arena.web.site import join_url, site
+from arena.web.site import join_url, site, vouched
 
 routes = Blueprint("host_api", __name__, url_prefix="/api/rooms")
 routes.before_request(require_host)
@@ -28,7 +28,7 @@ def list_rooms() -> ResponseReturnValue:
 
 @routes.post("")
 def create_room() -> ResponseReturnValue:
-    return {"code": site().rooms.create(parse_body(RoomForm).study_text())}, 201
+    return {"code": vouched(site().rooms.create(parse_body(RoomForm).study_text()))}, 201
 
 
 @routes.get("/<code>")

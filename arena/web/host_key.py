@@ -1,15 +1,17 @@
 """Knows the host, by the key or by the console's cookie."""
 
 import hmac
-from urllib.parse import urlsplit
 
 from flask import request
 from werkzeug import Response
 
 from arena.game.commands import Refusal
-from arena.web.site import site
+from arena.web.allowance import visitor
+from arena.web.origins import require_own_page
+from arena.web.site import site, vouched
 
 COOKIE_SECONDS = 30 * 24 * 3600
+STRONG_KEY_CHARS = 16
 
 
 def bearer_token() -> str:
@@ -18,7 +20,13 @@ def bearer_token() -> str:
 
 
 def is_key(candidate: str) -> bool:
+    if candidate and len(site().host_key) < STRONG_KEY_CHARS:
+        site().doors.wait_to_try_key(visitor(request.environ))
     return _same(candidate, site().host_key)
+
+
+def count_wrong_key() -> None:
+    site().doors.keys.spend(visitor(request.environ))
 
 
 def has_cookie() -> bool:
@@ -41,9 +49,7 @@ def take_cookie(response: Response) -> Response:
 
 def projector_key(code: str) -> str:
     """It opens one room's projector, and the host's key cannot be worked out from it."""
-    return hmac.new(site().host_key.encode(), f"projector {code}".encode(), "sha256").hexdigest()[
-        :24
-    ]
+    return hmac.new(site().secret, f"projector {code}".encode(), "sha256").hexdigest()[:24]
 
 
 def require_projector(code: str) -> None:
@@ -52,19 +58,19 @@ def require_projector(code: str) -> None:
 
 
 def require_host() -> None:
-    if is_key(bearer_token()):
-        return
-    if not has_cookie():
-        raise Refusal("unauthorized", "This needs the host's key, which `arena serve` prints.")
-    # A browser sends the cookie on behalf of other pages too.
-    origin = request.headers.get("Origin")
-    if origin is not None and urlsplit(origin).netloc != request.host:
-        raise Refusal("wrong_origin", "This request came from another site's page.")
+    if not is_key(bearer_token()):
+        if not has_cookie():
+            if bearer_token():
+                count_wrong_key()
+            raise Refusal("unauthorized", "This needs the host's key, which `arena serve` prints.")
+        require_own_page()
+    if code := (request.view_args or {}).get("code"):
+        vouched(code)
 
 
 def _cookie() -> tuple[str, str]:
     """Browsers share cookies between ports, so each key has a cookie of its own name."""
-    digest = hmac.new(site().host_key.encode(), b"console", "sha256").hexdigest()
+    digest = hmac.new(site().secret, b"console", "sha256").hexdigest()
     return f"arena_host_{digest[:8]}", digest[8:]
 
 

@@ -7,7 +7,7 @@ from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from arena.web import host_key, room_form
-from arena.web.site import join_url, site
+from arena.web.site import join_url, public_room
 
 routes = Blueprint("host_pages", __name__)
 
@@ -15,7 +15,7 @@ routes = Blueprint("host_pages", __name__)
 @routes.get("/projector/<code>")
 def projector(code: str) -> ResponseReturnValue:
     """The shell tells no more than the players' page does. The data needs the projector's key."""
-    room = site().rooms.get(code)
+    room = public_room(code)
     settings = {"code": room.code, "title": room.study.title, "joinUrl": join_url(room.code)}
     qr = segno.make_qr(settings["joinUrl"]).svg_inline(omitsize=True, border=2, light="#fff")
     return render_template("projector.html", settings=settings, qr=qr, language=room.study.language)

@@ -6,9 +6,9 @@ from flask.typing import ResponseReturnValue
 from arena.game.commands import Refusal
 from arena.game.labels import tidy_code
 from arena.web import host_key
-from arena.web.errors import front_page
+from arena.web.errors import front_page, status_of
 from arena.web.play_page import settings_of, texts_of
-from arena.web.site import site
+from arena.web.site import public_room, site, vouched
 from arena.web.translation import browser_language
 
 routes = Blueprint("pages", __name__)
@@ -30,19 +30,20 @@ def home() -> ResponseReturnValue:
 def find_room() -> ResponseReturnValue:
     typed = request.args.get("code", "")
     try:
-        return redirect(url_for(".play", code=site().rooms.get(typed).code))
+        return redirect(url_for(".play", code=public_room(typed).code))
     except Refusal as refusal:
-        return front_page(refusal, code=tidy_code(typed)), 404
+        return front_page(refusal, code=tidy_code(typed)), status_of(refusal)
 
 
 @routes.post("/practice")
 def practice() -> ResponseReturnValue:
-    return redirect(url_for(".play", code=site().rooms.practice(browser_language())), 303)
+    code = vouched(site().rooms.practice(browser_language()))
+    return redirect(url_for(".play", code=code), 303)
 
 
 @routes.get("/join/<code>")
 def play(code: str) -> ResponseReturnValue:
-    room = site().rooms.get(code)
+    room = public_room(code)
     settings, texts = settings_of(room), texts_of(room.study)
     return render_template(
         "play.html", settings=settings, texts=texts, language=room.study.language
@@ -56,5 +57,6 @@ def host() -> ResponseReturnValue:
         # The console may be on a projector, so the key does not stay in the address bar.
         return host_key.give_cookie(redirect(url_for(".host"), 303))
     if key is not None:
+        host_key.count_wrong_key()
         return render_template("host_key.html", problem="That is not this server's key."), 401
     return render_template("host.html" if host_key.has_cookie() else "host_key.html")

@@ -15,6 +15,7 @@ from pydantic import (
     model_validator,
 )
 from pydantic_core import ErrorDetails
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from arena.game.commands import Refusal
 from arena.game.text import is_storable
@@ -130,7 +131,12 @@ def parse(shape: type[P], data: object) -> P:
 def parse_body(shape: type[P]) -> P:
     try:
         data = json.loads(request.get_data() or "{}")
-    except (ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise Refusal("invalid_request", "The body is nested too deeply.") from error
+    except RequestEntityTooLarge as error:
+        limit = request.max_content_length
+        raise Refusal("too_large", f"A request may have at most {limit:,} bytes.") from error
+    except ValueError as error:
         raise Refusal("invalid_request", f"The body is not valid JSON: {error}.") from error
     return parse(shape, data)
 

@@ -10,10 +10,13 @@ from arena.game.commands import Refusal
 from arena.live import admission, lobby
 from arena.live.player import Player
 from arena.live.room import Room
-from arena.live.rooms import Rooms
+from arena.web.allowance import visitor
 from arena.web.errors import as_refusal
 from arena.web.events import EVENTS
+from arena.web.packets import UNREADABLE
 from arena.web.payloads import parse
+from arena.web.site import Site
+from arena.web.strangers import Strangers
 
 Answer = dict[str, Any]
 
@@ -22,6 +25,8 @@ Answer = dict[str, Any]
 class Connection:
     server: socketio.Server
     sid: str
+    line: str
+    """The connection beneath, which stays open when this one is closed."""
     room: Room
     player: Player
 
@@ -36,9 +41,10 @@ class Connection:
 
 
 class SocketHandlers:
-    def __init__(self, server: socketio.Server, rooms: Rooms) -> None:
+    def __init__(self, server: socketio.Server, site: Site) -> None:
         self._server = server
-        self._rooms = rooms
+        self._rooms, self._doors = site.rooms, site.doors
+        self._strangers = Strangers(server.eio, site.rooms.services)
         self._connections: dict[str, Connection] = {}
         server.on("connect", self._on_connect)
         server.on("disconnect", self._on_disconnect)
@@ -57,22 +63,23 @@ class SocketHandlers:
             return self._command("disconnect", sid)
         if connection := self._connections.pop(sid, None):
             connection.player.feed.detach(connection)
+            self._strangers.add(connection.line)
         return None
 
     def _connect(self, sid: str, environ: dict[str, Any], auth: object = None) -> None:
         code = parse_qs(environ.get("QUERY_STRING", "")).get("room", [""])[0]
-        token = str(auth.get("token")) if isinstance(auth, dict) else ""
+        given = auth.get("token") if isinstance(auth, dict) else None
+        token = given if isinstance(given, str) else ""
+        line = self._server.manager.eio_sid_from_sid(sid, "/")
         try:
-            room = self._rooms.get(code)
-            player = admission.find_player(room, token)
-            if player is None:
-                raise Refusal("unknown_token", "This room does not know you. Join it again.")
+            room, player = self._doors.seat(visitor(environ), code, token)
         except Exception as error:
             refusal = as_refusal(error)
             raise socketio.exceptions.ConnectionRefusedError(
                 refusal.message, {"error": refusal.code, "message": refusal.message}
             ) from error
-        connection = self._connections[sid] = Connection(self._server, sid, room, player)
+        connection = self._connections[sid] = Connection(self._server, sid, line, room, player)
+        self._strangers.discard(line)
         # Afterwards, so that the first view follows the packet that accepts the connection.
         self._rooms.services.later(0, lambda: self._welcome(connection, token))
 
@@ -86,11 +93,11 @@ class SocketHandlers:
         elif connection.sid in self._connections:
             lobby.connect(connection.room, connection.player, connection)
 
-    def _command(self, event: object, sid: str, data: object = None, *_: object) -> Answer:
+    def _command(self, event: str, sid: str, data: object = None, *_: object) -> Answer:
         """Always answers, since a client may wait for ever otherwise."""
         try:
-            if not isinstance(event, str) or event not in EVENTS:
-                raise Refusal("unknown_event", f"The event must be one of: {', '.join(EVENTS)}.")
+            if event not in EVENTS:
+                raise _not_a_command(event)
             shape, handle = EVENTS[event]
             payload = parse(shape, data)
             room, player = self._connections[sid].room, self._connections[sid].player
@@ -101,3 +108,9 @@ class SocketHandlers:
             refusal = as_refusal(error)
             return {"ok": False, "error": refusal.code, "message": refusal.message}
         return {"ok": True}
+
+
+def _not_a_command(event: str) -> Refusal:
+    if event == UNREADABLE:
+        return Refusal("invalid_request", "That is not an event in JSON, or is nested too deeply.")
+    return Refusal("unknown_event", f"The event must be one of: {', '.join(EVENTS)}.")

@@ -11,7 +11,7 @@ from arena.live.workshop_bench import Workbench
 from arena.web.explain_api import calling_player
 from arena.web.host_key import require_host
 from arena.web.payloads import Payload, parse_body
-from arena.web.site import site
+from arena.web.site import public_room, site
 
 routes = Blueprint("workshop_api", __name__)
 
@@ -36,7 +36,7 @@ def _set_up(state: BlueprintSetupState) -> None:
 
 @routes.get("/workshop/<code>")
 def page(code: str) -> ResponseReturnValue:
-    room = site().rooms.get(code)
+    room = public_room(code)
     workshop.require_open(room)
     settings = {
         "code": room.code,

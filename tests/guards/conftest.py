@@ -3,12 +3,38 @@ import pytest
 from arena.web.app import create_app
 from arena.web.site import Site
 
-KEY = "the-host-key"
+KEY = "a key of ample length"
 
 
 @pytest.fixture
-def make_app(world):
-    def make(**options):
-        return create_app(Site(world.rooms, KEY, world.path), "threading", **options)
+def site(world):
+    return Site(world.rooms, KEY, world.path)
+
+
+@pytest.fixture(scope="session")
+def built_apps():
+    return {}
+
+
+@pytest.fixture
+def make_app(site, built_apps):
+    """Building one is slow, so it is kept and given this test's rooms. Its sockets are stale."""
+
+    def make(key=KEY, behind_proxy=False):
+        current = site if key == KEY else Site(site.rooms, key, site.database)
+        if behind_proxy not in built_apps:
+            built_apps[behind_proxy] = create_app(current, "threading", behind_proxy=behind_proxy)
+        built_apps[behind_proxy].extensions["arena"] = current
+        return built_apps[behind_proxy]
 
     return make
+
+
+@pytest.fixture
+def app(make_app):
+    return make_app()
+
+
+@pytest.fixture
+def as_host():
+    return {"Authorization": f"Bearer {KEY}"}
