@@ -45,7 +45,9 @@ def _network_addresses() -> list[IPv4Address]:
     return [entry[-1] for entry in sorted(ranked)]
 
 
-def print_banner(urls: Addresses, host_key: str, database: Location) -> None:
+def print_banner(
+    urls: Addresses, host_key: str, database: Location, *, behind_proxy: bool = False
+) -> None:
     click.secho("Turing Arena is running. Press Ctrl-C to stop it.\n", bold=True)
     click.echo(f"  Host (keep this private)  {urls.own}/host?{urlencode({'key': host_key})}")
     click.echo(f"  Play or practise          {urls.own}/")
@@ -59,5 +61,5 @@ def print_banner(urls: Addresses, host_key: str, database: Location) -> None:
         click.echo()
     elif urls.on_network is not None:
         click.echo("This computer is on no network, so phones cannot reach it.", err=True)
-    elif "//127." in urls.own or "//localhost" in urls.own:
+    elif not behind_proxy and ("//127." in urls.own or "//localhost" in urls.own):
         click.echo("Only this computer can connect. For phones, start with --lan.", err=True)

@@ -12,6 +12,7 @@ from arena import runtime
 from arena.cli.banner import addresses, print_banner
 from arena.live.host_key import generated_key
 from arena.live.permissions import Permissions
+from arena.live.plugins.mind import Plugins
 from arena.live.rooms import Rooms
 from arena.live.services import Services
 from arena.store.connections import stored_revision
@@ -40,13 +41,17 @@ def run(
     listener = _listen(host, port)
     try:
         path = database_path(db)
-        with _sole_server(path), closing(Lane(open_for_writing(path), green.offload)) as lane:
-            rooms = Rooms(lane, Services(lane, green, permissions=permissions))
+        with (
+            _sole_server(path),
+            closing(Plugins()) as plugins,
+            closing(Lane(open_for_writing(path), green.offload)) as lane,
+        ):
+            rooms = Rooms(lane, Services(lane, green, permissions=permissions, plugins=plugins))
             rooms.start()
             urls = addresses(host, listener.getsockname()[1])
             site = Site(rooms, host_key or generated_key(lane), path, urls.for_phones)
             app = create_app(site, green.name, behind_proxy=behind_proxy)
-            print_banner(urls, site.host_key, path)
+            print_banner(urls, site.host_key, path, behind_proxy=behind_proxy)
             log_start(listener.getsockname()[1], site.host_key)
             green.serve(listener, app)
             rooms.stop()

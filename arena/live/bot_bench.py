@@ -1,11 +1,14 @@
 """A room's bots, and what they share from game to game."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, partial
 
 import bots
+from arena.live.bot_mind import BotMind
 from arena.live.listener import Listener
 from arena.live.memory import RoomMemory
 from arena.live.permissions import RoomAccess
+from arena.live.plugins.mind import PluginMind, is_plugin
 from arena.live.services import Services
 from arena.live.witnesses import make_bot, try_bots
 from arena.live.workshop_bot import WorkshopBot
@@ -70,14 +73,25 @@ class BotBench:
             lines_known=len(self.memory.lines),
         )
 
+    def mind(
+        self, seat: SeatRow, partner: str | None, past_replies: Sequence[bots.Reply]
+    ) -> BotMind | PluginMind:
+        witness, plugins = self._study.bots.get(seat.name), self._services.plugins
+        if plugins and witness and is_plugin(witness.bot or seat.name):
+            context = partial(self._context, seat, partner)
+            return PluginMind(plugins, self._study, seat.name, context, past_replies)
+        return BotMind(partial(self.make, seat, partner), past_replies)
+
     def make(self, seat: SeatRow, partner: str | None) -> bots.Bot:
         if seat.name in self.scripts:
             return WorkshopBot(self.scripts.text(seat.name), self._study, seat.bot_seed)
-        context = bots.Context(
+        return make_bot(self._study, seat.name, self._context(seat, partner))
+
+    def _context(self, seat: SeatRow, partner: str | None) -> bots.Context:
+        return bots.Context(
             seed=seat.bot_seed,
             partner=partner,
             room_lines=self.memory.lines[: seat.lines_known],
             budget=self._budgets[seat.name],
             access=self._access,
         )
-        return make_bot(self._study, seat.name, context)

@@ -2,22 +2,29 @@
 
 import json
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 import bots
 from arena.game.style import Style, restyle
 from arena.game.text import fit
-from arena.store.changes import Trace
-from arena.store.tables import MessageRow
+
+if TYPE_CHECKING:  # A plug-in's process starts faster without the store.
+    from arena.store.changes import Trace
+    from arena.store.tables import MessageRow
 
 STYLE_STEP = "style"
 
 
+class Hung(bots.BotError):
+    """The bot has neither answered nor given up."""
+
+
 class BotMind:
-    def __init__(self, make: Callable[[], bots.Bot], said: Sequence[MessageRow]) -> None:
-        """`said` are the bot's messages from before a restart."""
+    def __init__(self, make: Callable[[], bots.Bot], past_replies: Sequence[bots.Reply]) -> None:
+        """`past_replies` are from before a restart."""
         self._make = make
         self._bot: bots.Bot | None = None
-        self._past_replies = [_restore(message) for message in said]
+        self._past_replies = past_replies
 
     def answer(self, heard: Sequence[str | None]) -> bots.Reply:
         """The reply to the last of all that it has heard. None stands for the start of the game."""
@@ -31,18 +38,22 @@ class BotMind:
         return self._bot.opening() if heard[-1] is None else self._bot.reply(heard[-1])
 
 
-def type_out(reply: bots.Reply, style: Style, limit: int, *, english: bool) -> tuple[str, Trace]:
+def type_out(reply: bots.Reply, style: Style, limit: int, *, english: bool) -> "tuple[str, Trace]":
     text = fit(restyle(fit(reply.text, limit), style, english=english), limit)
     steps = list(reply.trace)
     if text != reply.text:
         sentence = "Typed in the style that was drawn for this game."
         steps.append(bots.Step(STYLE_STEP, sentence, {"before": reply.text}))
+    return text, plain_trace(steps)
+
+
+def plain_trace(steps: Sequence[bots.Step]) -> "Trace":
     plain = [{"kind": step.kind, "text": step.text, "data": dict(step.data)} for step in steps]
     trace: Trace = json.loads(json.dumps(plain, default=str, allow_nan=False))
-    return text, trace
+    return trace
 
 
-def _restore(message: MessageRow) -> bots.Reply:
+def stored_reply(message: "MessageRow") -> bots.Reply:
     steps = [bots.Step(**step) for step in message.trace or ()]
     if steps and steps[-1].kind == STYLE_STEP:
         return bots.Reply(steps[-1].data.get("before", message.text), steps[:-1])

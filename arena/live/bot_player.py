@@ -16,16 +16,18 @@ from arena.game.state import Game
 from arena.game.views import View, view
 from arena.game.way import at_table
 from arena.live.bot_bench import BotBench
-from arena.live.bot_mind import BotMind, type_out
-from arena.live.services import log
+from arena.live.bot_mind import Hung, stored_reply, type_out
+from arena.live.services import RETRY_MS, log
 from arena.live.table import Table
 from arena.store import changes
+from arena.store.errors import Unavailable
 from arena.store.tables import MessageRow, SeatRow
 
 BOT_FAILED = "bot_failed"
 THINK_AFTER_MS = 20
 """Lets the judge's acknowledgement out first, which a bot's thinking would hold up."""
 RECHECK_MS = 500
+HUNG_SHARE = 0.5
 
 
 class BotPlayer:
@@ -37,10 +39,10 @@ class BotPlayer:
         self._study, self._erasures = table.game.study, table.erasures
         side = table.game.format.sides[seat.seat]["A"]
         self._speaks_first = table.game.format.conversations[side.conversation][0] == seat.seat
-        self._mind = BotMind(
-            lambda: bench.make(seat, table.cast[side.partner].player),
-            [message for message in messages if message.seat == seat.seat],
-        )
+        said = [stored_reply(message) for message in messages if message.seat == seat.seat]
+        self._mind = bench.mind(seat, table.cast[side.partner].player, said)
+        self._thinking_since_ms: int | None = None
+        self._has_failed = False
         self._last_view: View | None = None
         self._heard: list[str | None] = [None] if self._speaks_first else []
         self._heard_at_ms = table.game.started_ms
@@ -48,6 +50,7 @@ class BotPlayer:
 
     def look(self, _before: Game) -> None:
         game, seat = self._table.game, self._seat.seat
+        self._notice_hang(game)
         if game.is_over_for(seat) or self._erasures != self._table.erasures:
             return
         seen = view(at_table(game, seat), self._last_view)
@@ -63,6 +66,12 @@ class BotPlayer:
         if seen.phase is Phase.VERDICT and seen.role is Role.INTERROGATOR:
             self._later(0, lambda: self._table.submit(Waive(seat)))
 
+    def _notice_hang(self, game: Game) -> None:
+        """A chat may be shorter than a bot's own time limit."""
+        since_ms, limit_ms = self._thinking_since_ms, HUNG_SHARE * 1000 * self._study.chat_seconds
+        if game.chat_end and since_ms is not None and game.chat_end.at_ms - since_ms >= limit_ms:
+            self._fail(Hung("it was still thinking when the chat ended"))
+
     def _later(self, delay_ms: int, action: Callable[[], object]) -> None:
         self._table.clock.call_at(self._table.clock.now() + delay_ms, action)
 
@@ -76,6 +85,7 @@ class BotPlayer:
             self._study.witnesses[self._seat.name].options.get("language", self._study.language)
             == "en"
         )
+        self._thinking_since_ms = self._table.clock.now()
         try:
             reply = self._mind.answer(self._heard)
             limit = self._study.message_chars
@@ -83,6 +93,8 @@ class BotPlayer:
         except Exception as error:
             self._fail(error)
             return
+        finally:
+            self._thinking_since_ms = None
         self._send_when_due(Say(self._seat.seat, f"m{len(self._heard)}", "A", text), trace)
 
     def _send_when_due(self, say: Say, trace: changes.Trace) -> None:
@@ -115,6 +127,9 @@ class BotPlayer:
             events = self._table.submit(say, trace, self._erasures)
             if any(isinstance(each, Alerted) for each in events):
                 self._fail(bots.BotError("the filters withheld its message"))
+        except Unavailable:
+            # Only the sending again: to think again would move the bot on by a turn.
+            self._later(RETRY_MS, lambda: self._send_when_due(say, trace))
         except Refusal as refusal:
             if refusal.code == "paused":
                 self._later(0, lambda: self._send_when_due(say, trace))
@@ -123,8 +138,10 @@ class BotPlayer:
 
     def _fail(self, error: Exception) -> None:
         """To the interrogator, this is a person who has stopped answering."""
-        seat = self._seat
+        if self._has_failed:
+            return
+        seat, hung, self._has_failed = self._seat, isinstance(error, Hung), True
         # Any other exception's text might quote the chat, which is never logged.
         cause = error if isinstance(error, bots.BotError | Refusal) else type(error).__name__
         log.warning("The witness %s fell silent in game %s: %s", seat.name, seat.game_id, cause)
-        self._later(0, lambda: self._table.note_fault(seat.seat, BOT_FAILED))
+        self._later(0, lambda: self._table.note_fault(seat.seat, BOT_FAILED, began_in_chat=hung))

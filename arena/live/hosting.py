@@ -18,7 +18,9 @@ FEWEST_FOR_A_VOTE_COUNT = 10
 
 def summary(room: Room) -> dict[str, Any]:
     """Says nothing of roles or pairs: the number of interrogators tells how many are bots."""
-    rows = room.services.lane.read(lambda db: latest_players(db, room.code, LISTED_PLAYERS))
+    lane = room.services.lane
+    in_memory: list[Any] = list(room.players.values())[-LISTED_PLAYERS:]
+    rows = lane.glance(lambda db: latest_players(db, room.code, LISTED_PLAYERS), in_memory)
     players = [_describe(room, row) for row in rows]
     present = room.players.values()
     state, ends_in_ms = stage(room)
@@ -40,9 +42,9 @@ def summary(room: Room) -> dict[str, Any]:
         "targets_met": room.targets_met,
         "answers_held": room.answers_held,
         "approves_lines": room.bots.memory.in_use and room.study.lines_need_approval,
-        "problem": room.bots.problem,
+        "problem": lane.problem or room.bots.problem,
         "votes": votes(room),
-        "alerts": room.services.lane.read(lambda db: lesson.unseen_alert_count(db, room.code)),
+        "alerts": lane.glance(lambda db: lesson.unseen_alert_count(db, room.code), 0),
         "slides": [] if slides.obstacle(room) else slides.deck(room.study),
         "slide": slides.chosen(room).model_dump(),
         "counts": {
@@ -74,7 +76,10 @@ def votes(room: Room) -> int | None:
     """The latest round's, once all its chats have ended. Never out of how many."""
     if not room.round:
         return None
-    played, voted = room.services.lane.read(lambda db: lesson.turnout(db, room.code, room.round))
+    turnout = room.services.lane.glance(lambda db: lesson.turnout(db, room.code, room.round), None)
+    if turnout is None:
+        return None
+    played, voted = turnout
     telling = played < FEWEST_FOR_A_VOTE_COUNT and room.study.format != "disclosed"
     return None if telling or stage(room)[0] == "chat" else voted
 

@@ -17,7 +17,7 @@ from arena.live.watchman import Watchman
 from arena.live.worker import Worker
 from arena.store import changes, queries
 from arena.store.erasure.room import delete_room
-from arena.store.errors import Elsewhere, StoreError, Unavailable
+from arena.store.errors import Elsewhere, StoreError
 from arena.store.lane import Lane
 from arena.store.rooms import read_room
 from arena.study import presets
@@ -147,7 +147,7 @@ class Rooms:
         for code in self._worker.orphans(starting=starting) - self._held.keys() - self._unreadable:
             try:
                 self.get(code)
-            except (Elsewhere, Refusal, Unavailable):
+            except (Refusal, StoreError):
                 continue
             except Exception:
                 log.exception("Room %s cannot be brought back. The others go on.", code)

@@ -2,7 +2,7 @@
 
 from arena.live.services import Clock, log
 from arena.store.erasure.scrub import scrub
-from arena.store.errors import StoreError
+from arena.store.errors import StoreError, Unavailable
 from arena.store.lane import Lane
 
 PATIENCE_MS = 200
@@ -23,7 +23,8 @@ class Scrubber:
         try:
             done = self._lane.alone(lambda db: scrub(db, PATIENCE_MS))
         except StoreError as error:
-            log.error("%s Trying again.", error)
+            if not isinstance(error, Unavailable):
+                log.error("%s Trying again.", error)
             done = False
         took_ms = self._clock.now_ms() - began_ms
         # No game can store anything meanwhile, so a large file gathers several erasures first.

@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 from sqlalchemy import Connection
 
 from arena.live.permissions import Permissions
+from arena.live.plugins.mind import Plugins
 from arena.store.changes import Change
 from arena.store.errors import Elsewhere, StaleOwner, StoreError, Unavailable
 
@@ -37,6 +38,8 @@ class Store(Protocol):
 
     def read(self, query: Callable[[Connection], T]) -> T: ...
 
+    def glance(self, query: Callable[[Connection], T], otherwise: T) -> T: ...
+
     def transact(self, work: Callable[[Connection], T]) -> T: ...
 
 
@@ -52,6 +55,8 @@ class Services:
     """Whether rooms store their clocks as they run. A simulation is never resumed."""
     scrub: Callable[[], None] = lambda: None
     """Clears the database's files of what has been erased."""
+    plugins: Plugins | None = None
+    """Without it, as on a virtual clock, other packages' bots think in this process."""
 
     def later(self, delay_ms: int, action: Callable[[], object]) -> Cancel:
         """Runs an action in the background, and again until what it stores is stored."""

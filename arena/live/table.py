@@ -82,10 +82,10 @@ class Table:
             for table, step in zip(tables, steps, strict=True):
                 table._take(step)
 
-    def note_fault(self, seat: int, fault: str) -> None:
-        """Only while the chat runs: what happens later has kept nothing from the judge."""
+    def note_fault(self, seat: int, fault: str, *, began_in_chat: bool = False) -> None:
+        """What happens after the chat has kept nothing from the judge, and is not noted."""
         with self._turn:
-            if not self.game.chat_end:
+            if began_in_chat or not self.game.chat_end:
                 self.services.lane.commit(self._fault_writes({seat: fault}))
                 self.faults[seat] = fault
 

@@ -18,7 +18,7 @@ class Tenure:
         self.lease = lease
         self.ended = False
         self.now_ms = clock.now_ms
-        self.read = lane.read
+        self.read, self.glance = lane.read, lane.glance
         self._lane, self._clock, self._on_end = lane, clock, on_end
 
     @property

@@ -53,7 +53,10 @@ class Change:
 
 
 def add(row: SQLModel) -> Change:
-    return Change(_insert(type(row)), row.model_dump())
+    values = row.model_dump()
+    if values.get("id", "") is None:
+        del values["id"]  # PostgreSQL numbers a row only if no id is given, not even NULL.
+    return Change(_insert(type(row)), values)
 
 
 def edit(table: type[SQLModel], *key: object, **values: object) -> Change:

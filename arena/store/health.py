@@ -50,10 +50,13 @@ class Health:
 
     @property
     def problem(self) -> str | None:
-        since = self.waiting_since
-        if since is not None and time.monotonic() - since > STALLED_SECONDS:
-            return _in_words(STALLED)
-        return _in_words(self._reason) if self._reason else None
+        reason = STALLED if self._is_stalled() else self._reason
+        return _in_words(reason) if reason else None
+
+    @property
+    def answers(self) -> bool:
+        """A full or locked database can still be read."""
+        return self._reason != DOWN and not self._is_stalled()
 
     def note(self, error: Exception) -> StoreError:
         """Returns what the caller is to raise."""
@@ -72,6 +75,10 @@ class Health:
         if self.failing:
             log.warning("The server can save again.")
             self._reason = None
+
+    def _is_stalled(self) -> bool:
+        since = self.waiting_since
+        return since is not None and time.monotonic() - since > STALLED_SECONDS
 
 
 def outage(error: Exception) -> str | None:

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Protocol, TypeVar
@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from arena.store import ownership
 from arena.store.changes import Change
 from arena.store.connections import is_shared, transaction
-from arena.store.errors import Elsewhere, StaleOwner, StoreError
+from arena.store.errors import Elsewhere, StaleOwner, StoreError, Unavailable
 from arena.store.health import Health, outage
 from arena.store.ownership import Lease
 
@@ -61,6 +61,13 @@ class Lane:
 
     def read(self, query: Callable[[Connection], T]) -> T:
         return self._run(query, writes=False)
+
+    def glance(self, query: Callable[[Connection], T], otherwise: T) -> T:
+        """For the console, which must go on answering in order to say what is wrong."""
+        with suppress(Unavailable):
+            if self.health.answers:
+                return self.read(query)
+        return otherwise
 
     def transact(self, work: Callable[[Connection], T], lease: Lease | None = None) -> T:
         """For a write that depends on what it reads."""

@@ -34,6 +34,7 @@ def test_a_full_room_says_so_and_a_failed_join_takes_no_place(world):
         world.join(room)
 
 
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 def test_a_token_opens_one_room_and_is_not_stored(world):
     token = world.join(world.open_room()).token
     assert admission.find_player(world.open_room(), token) is None

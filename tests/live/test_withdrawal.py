@@ -141,6 +141,7 @@ def test_a_withdrawn_game_no_longer_counts_toward_the_target(world):
     assert not room.targets_met
 
 
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 def test_files_that_an_export_holds_are_scrubbed_once_it_ends(world, tmp_path):
     judge, _ = pair(world, world.open_room(PEOPLE, **QUEUE))
     judge.say("quokka").judge().ready()

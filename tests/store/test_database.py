@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -15,14 +16,32 @@ def run_sql(path, statement):
         connection.execute(statement)
 
 
+def contents(folder):
+    """But for the index that any reader of a log makes."""
+    return {path: path.read_bytes() for path in folder.iterdir() if "-shm" not in path.name}
+
+
+def left_by_a_crash(path):
+    """Another program's, with a log that SQLite would merge into it on closing."""
+    live = path.with_name("live")
+    with closing(sqlite3.connect(live)) as connection:
+        connection.executescript("PRAGMA journal_mode=WAL; CREATE TABLE marks (n)")
+        for ending in ("", "-wal"):
+            shutil.copy(f"{live}{ending}", f"{path}{ending}")
+
+
 def from_the_future(path):
     open_for_writing(path).close()
     run_sql(path, "UPDATE arena_version SET version_num = '9999'")
 
 
-def test_the_migrations_build_exactly_the_tables_of_the_model(tmp_path):
-    with open_for_writing(tmp_path / "arena.db") as connection:
+def test_the_migrations_build_exactly_the_tables_of_the_model(location):
+    with open_for_writing(location) as connection:
         command.check(alembic_config(connection))
+
+
+def test_a_commit_reaches_the_disk(tmp_path):
+    with open_for_writing(tmp_path / "arena.db") as connection:
         pragmas = ("journal_mode", "synchronous", "foreign_keys")
         values = [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in pragmas]
     assert values == ["wal", 2, 1]
@@ -33,18 +52,20 @@ def test_the_migrations_build_exactly_the_tables_of_the_model(tmp_path):
     [
         (lambda path: path.write_text("marks for year 9\n" * 50), "not a database"),
         (lambda path: run_sql(path, "CREATE TABLE marks (n)"), "not a Turing Arena database"),
+        (lambda path: path.write_text("x"), "not a database"),
+        (left_by_a_crash, "not a Turing Arena database"),
         (from_the_future, "newer Turing Arena"),
     ],
 )
 def test_a_file_that_we_cannot_use_is_left_untouched(tmp_path, make, explanation):
     path = tmp_path / "other.db"
     make(path)
-    before = path.read_bytes()
+    before = contents(tmp_path)
     with pytest.raises(StoreError, match=explanation):
         open_for_writing(path)
     with pytest.raises(StoreError, match=explanation), snapshot(path):
         pass
-    assert path.read_bytes() == before
+    assert contents(tmp_path) == before
 
 
 def test_reading_creates_no_database(tmp_path):
@@ -60,7 +81,7 @@ def test_a_snapshot_does_not_see_later_writes(world):
         assert len(queries.rooms(connection)) == 1
 
 
-def test_a_path_may_hold_anything_and_a_url_must_be_sqlite(tmp_path):
+def test_a_path_may_hold_anything_and_a_url_must_be_known(tmp_path):
     path = tmp_path / "100% é?#.db"
     open_for_writing(database_path(f"sqlite:///{path}")).close()
     assert path.exists()

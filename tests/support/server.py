@@ -66,6 +66,13 @@ class Server:
         self.process.kill()
         self.process.communicate()
 
+    def stop(self):
+        """With SIGTERM. Keeps what it printed after the host's link."""
+        self.process.terminate()
+        with self.process.stdout as printed:
+            self.output = printed.read()
+        self.process.wait()
+
     def __enter__(self):
         return self
 
@@ -98,9 +105,12 @@ class Server:
         response = self.host("POST", f"/{code}/rounds")
         assert response.status_code == 201, response.text
 
+    def player(self, code, token, player_id=None):
+        return SocketPlayer(self.port, code, token, player_id)
+
     def join(self, code):
         joined = self.http.post(f"{self.url}/api/rooms/{code}/players", json={}, timeout=60).json()
-        self.players.append(SocketPlayer(self.port, code, joined["token"], joined["player"]))
+        self.players.append(self.player(code, joined["token"], joined["player"]))
         return self.players[-1].connect()
 
     def playing(self, heads, witnesses=None, **settings):

@@ -18,9 +18,10 @@ class ConnectionRefused(Exception):
 
 
 class SocketPlayer(Screen):
-    def __init__(self, port, code, token, player_id=None):
+    def __init__(self, port, code, token, player_id=None, dial=socket.create_connection):
         super().__init__()
         self.port, self.code, self.token, self.id = port, code, token, player_id
+        self._dial = dial
         self._numbers = count(1)
         self._acks = {}
         self._socket = None
@@ -29,7 +30,7 @@ class SocketPlayer(Screen):
         self.disconnect()
         self._socket = websocket.create_connection(
             f"ws://127.0.0.1:{self.port}/socket.io/?EIO=4&transport=websocket&room={self.code}",
-            socket=socket.create_connection(("127.0.0.1", self.port), PATIENCE_SECONDS),
+            socket=self._dial(("127.0.0.1", self.port), PATIENCE_SECONDS),
             timeout=PATIENCE_SECONDS,
         )
         assert self._socket.recv().startswith("0")

@@ -9,6 +9,9 @@ from arena.store.tables import RoomRow
 
 def delete_room(connection: Connection, code: str) -> dict[str, int]:
     """Returns how many rows went from each table. A server that runs the room loses its lease."""
+    # Locked first, so that a worker on PostgreSQL adds no row meanwhile.
+    room = SQLModel.metadata.tables[str(RoomRow.__tablename__)]
+    connection.execute(select(room.c.code).where(room.c.code == code).with_for_update())
     deleted = {}
     for table in reversed(SQLModel.metadata.sorted_tables):
         if (belongs := _in_room(table, code)) is not None:

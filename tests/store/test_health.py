@@ -1,0 +1,52 @@
+import pytest
+
+from arena.live import hosting
+from arena.store import changes, health
+from arena.store.errors import StoreError, Unavailable
+from arena.store.tables import MessageRow, SettingRow
+from bots.eliza import Eliza
+from tests.support.studies import ELIZA
+from tests.support.world import World
+
+
+def test_a_disk_with_room_for_small_writes_only_is_told_once(tmp_path, caplog):
+    world = World(tmp_path / "arena.db")
+    room, _ = world.playing(1, ELIZA)
+    world.connection.connection.execute("PRAGMA max_page_count = 1")
+    for _ in range(5):
+        with pytest.raises(Unavailable):
+            world.lane.commit([changes.add(SettingRow(name="large", value="x" * 20_000))])
+        world.wait(10)
+        assert "its disk is full" in hosting.summary(room)["problem"]
+    world.connection.connection.execute("PRAGMA max_page_count = 100000")
+    world.wait(5)
+    assert hosting.summary(room)["problem"] is None
+    assert [record.levelname for record in caplog.records] == ["ERROR", "WARNING"]
+    world.lane.close()
+
+
+def test_a_database_that_does_not_answer_is_a_problem(world, monkeypatch):
+    monkeypatch.setattr(health, "STALLED_SECONDS", -1)
+    assert "not answering" in world.lane.read(lambda _: world.lane.problem)
+    assert world.lane.problem is None
+
+
+def test_one_bad_write_is_no_outage_and_its_error_does_not_quote_it(world):
+    with pytest.raises(StoreError) as failure:
+        world.lane.commit([changes.add(MessageRow(game_id="g", n=0, text="a secret"))])
+    assert "secret" not in str(failure.value)
+    assert world.lane.problem is None
+
+
+def test_a_bots_reply_that_waits_for_the_disk_is_thought_once(world, monkeypatch):
+    heard, reply = [], Eliza.reply
+    monkeypatch.setattr(Eliza, "reply", lambda bot, text: heard.append(text) or reply(bot, text))
+    _, (judge,) = world.playing(1, ELIZA)
+    monkeypatch.setattr(world, "wait", lambda *_: None)
+    judge.say("hello")
+    world.set_disk_working(False)
+    world.clock.advance(5000)
+    assert judge.texts == ["hello"]
+    world.set_disk_working(True)
+    world.clock.advance(2000)
+    assert (len(judge.texts), heard) == (2, ["hello"])
