@@ -1,6 +1,5 @@
 """nginx with the configuration from the docs. Only its addresses and paths are replaced."""
 
-import socket
 import ssl
 import subprocess
 from contextlib import suppress
@@ -61,12 +60,7 @@ class Nginx(Server):
 
     def player(self, code, token, player_id=None):
         tls = ssl.create_default_context(cafile=self.certificate)
-
-        def dial(address, timeout):
-            plain = socket.create_connection(address, timeout)
-            return tls.wrap_socket(plain, server_hostname=address[0])
-
-        return SocketPlayer(self.port, code, token, player_id, dial=dial)
+        return SocketPlayer(self.port, code, token, player_id, tls)
 
     def first_worker_for(self, path):
         """The address that nginx tried first, by its log."""

@@ -18,19 +18,22 @@ class ConnectionRefused(Exception):
 
 
 class SocketPlayer(Screen):
-    def __init__(self, port, code, token, player_id=None, dial=socket.create_connection):
+    def __init__(self, port, code, token, player_id=None, tls=None):
         super().__init__()
         self.port, self.code, self.token, self.id = port, code, token, player_id
-        self._dial = dial
+        self._tls = tls
         self._numbers = count(1)
         self._acks = {}
         self._socket = None
 
     def connect(self):
         self.disconnect()
+        scheme, link = "ws", socket.create_connection(("127.0.0.1", self.port), PATIENCE_SECONDS)
+        if self._tls:
+            scheme, link = "wss", self._tls.wrap_socket(link, server_hostname="127.0.0.1")
         self._socket = websocket.create_connection(
-            f"ws://127.0.0.1:{self.port}/socket.io/?EIO=4&transport=websocket&room={self.code}",
-            socket=self._dial(("127.0.0.1", self.port), PATIENCE_SECONDS),
+            f"{scheme}://127.0.0.1:{self.port}/socket.io/?EIO=4&transport=websocket&room={self.code}",
+            socket=link,
             timeout=PATIENCE_SECONDS,
         )
         assert self._socket.recv().startswith("0")
