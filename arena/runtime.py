@@ -20,6 +20,7 @@ WsgiApp = Callable[[dict[str, Any], Any], Iterable[bytes]]
 BACKLOG = 4096
 WANTED_DESCRIPTORS = 65_536
 SPARE_DESCRIPTORS = 64
+UNSENT_BYTES = 131_072
 SIGNAL_POLL_SECONDS = 0.1
 SILENT_SECONDS = 75
 HANG_UP = "arena.hang_up"
@@ -187,6 +188,9 @@ def listen(host: str, port: int) -> socket.socket:
         if os.name == "posix":
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if sys.platform == "linux":
+            # The kernel would otherwise hold megabytes for each client that does not read.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_BYTES)
         listener.bind((host, port))
         listener.listen(BACKLOG)
     except OSError:

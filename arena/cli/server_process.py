@@ -50,6 +50,7 @@ def run(
             rooms.start()
             urls = addresses(host, listener.getsockname()[1])
             site = Site(rooms, host_key or generated_key(lane), path, urls.for_phones)
+            _ = site.secret  # read now, so that the console opens while the database is down
             app = create_app(site, green.name, behind_proxy=behind_proxy)
             print_banner(urls, site.host_key, path, behind_proxy=behind_proxy)
             log_start(listener.getsockname()[1], site.host_key)

@@ -68,7 +68,8 @@ class TestBehindNginx:
         chatter = Chatter(front, db)
         chatter.carry_on()
         chatter.people[0].judge("human")
-        report = front.host("GET", f"/{chatter.code}/report").json()
+        address = f"{front.url}/api/rooms/{chatter.code}/report"
+        report = front.http.get(address, headers={"Authorization": f"Bearer {front.key}"}).json()
         assert report["formats"]["two-party"]["witnesses"]["human"]["n"] == 1
         for worker in front.workers:
             worker.stop()

@@ -1,5 +1,4 @@
 import json
-import socket
 from pathlib import Path
 
 import pytest
@@ -20,7 +19,6 @@ MOST_QUESTIONS = 300_000
 
 def test_a_socket_that_never_reads_is_dropped_and_others_play_on(own_server):
     chatter, deaf = Chatter(own_server), own_server.join(own_server.open_room())
-    deaf._socket.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     with pytest.raises((ConnectionError, WebSocketException)):  # noqa: PT012
         for _ in range(MOST_QUESTIONS // 1000):
             for _ in range(1000):

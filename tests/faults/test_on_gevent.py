@@ -6,6 +6,9 @@ from tests.faults.test_clients_and_clocks import (  # noqa: F401
     test_a_polling_client_that_never_polls_is_dropped,
     test_a_socket_that_never_reads_is_dropped_and_others_play_on,
 )
+from tests.guards.test_connections import (  # noqa: F401
+    test_a_message_past_the_limit_closes_only_its_own_socket,
+)
 from tests.server.test_classroom import *  # noqa: F403
 from tests.server.test_restart import *  # noqa: F403
 from tests.server.test_sockets import *  # noqa: F403
