@@ -12,9 +12,10 @@ from tests.support.studies import ELIZA, PEOPLE
 
 def rows(world, table):
     with snapshot(world.path) as connection, Session(connection) as session:
-        return list(session.exec(select(table)))
+        return list(session.exec(select(table).order_by(*table.__table__.primary_key)))
 
 
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 def test_words_and_answers_go_and_the_code_stays(world, tmp_path):
     room = world.open_room(PEOPLE, **EVERY_STEP)
     judge, witness = pair(world, room, "judge-id", "witness-id")
