@@ -14,6 +14,7 @@ from analysis.reading.encodings import decode
 from analysis.reading.headers import Layout
 from analysis.reading.layouts import VERDICTS
 from analysis.reading.records import from_records, json_records
+from analysis.reading.sheets import check_size
 from analysis.reading.tidy import tidy
 from analysis.reading.workbook import ZIP_SIGNATURE, from_workbook
 
@@ -36,6 +37,7 @@ def read_verdicts(path: str | PathLike[str]) -> pd.DataFrame:
 
 def read_cells(file: Path, layout: Layout) -> pd.DataFrame:
     """The layout's columns as they stand in the file, indexed by its row numbers."""
+    check_size(file.stat().st_size)
     data = file.read_bytes()
     if data.startswith(ZIP_SIGNATURE):
         return from_workbook(data, layout)

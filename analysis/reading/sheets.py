@@ -12,6 +12,9 @@ from analysis.reading.encodings import SAVE_AS_CSV
 from analysis.reading.grid import Row
 from analysis.reading.words import as_text
 
+MAX_BYTES = 2_000_000_000
+MAX_ROWS = 1_048_576
+
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _FORMULA_WITHOUT_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 
@@ -26,6 +29,8 @@ def read_sheets(data: bytes, is_preferred: Callable[[str], bool]) -> list[Sheet]
     from openpyxl import load_workbook
 
     try:
+        with ZipFile(BytesIO(data)) as archive:
+            check_size(sum(each.file_size for each in archive.infolist()))
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of styles and extensions that it passes over
             book = load_workbook(BytesIO(data), read_only=True, data_only=True)
@@ -35,10 +40,17 @@ def read_sheets(data: bytes, is_preferred: Callable[[str], bool]) -> list[Sheet]
             titles = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
             chosen = list(filter(is_preferred, titles)) or titles
             return [Sheet(title, _rows(book[title], formulas[title])) for title in chosen]
+    except AnalysisError:
+        raise
     except Exception as error:  # a damaged file raises whatever the zip or XML reader does
         raise AnalysisError(
             f"This is not an xlsx workbook, or is damaged. {SAVE_AS_CSV}"
         ) from error
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise AnalysisError("The table is larger than 2 GB. Split it, or drop unused columns.")
 
 
 def _lacks_results(data: bytes) -> bool:
@@ -55,6 +67,8 @@ def _rows(sheet: Any, formulas: Any) -> list[Row]:
     as_typed = None if formulas is sheet else formulas.iter_rows(values_only=True)
     rows = []
     for number, cells in enumerate(sheet.iter_rows(), start=1):
+        if number > MAX_ROWS:
+            raise AnalysisError(f"A sheet may have at most {MAX_ROWS:,} rows. {SAVE_AS_CSV}")
         typed = next(as_typed) if as_typed else [None] * len(cells)
         texts = [_text(cell, formula) for cell, formula in zip(cells, typed, strict=True)]
         while texts and not texts[-1].strip():
