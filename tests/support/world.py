@@ -38,11 +38,14 @@ class BeatSavingLane(Lane):
         else:
             super().commit(changes, lease)
 
-    def close(self):
+    def store_beats(self):
         while self._beats:
             lease, changes = self._beats.popitem()
             with suppress(StoreError):
                 super().commit(changes, lease)
+
+    def close(self):
+        self.store_beats()
         super().close()
 
 
@@ -53,21 +56,24 @@ class World:
         self.permissions = Permissions()
         self._start()
 
-    def _start(self):
+    def _start(self, connection=None):
         # A monotonic clock starts anywhere, and somewhere else after a reboot.
         self.clock = VirtualClock(self.rng.randrange(10**9))
-        self.connection = open_for_writing(self.path, durable=False)
+        self.connection = connection or open_for_writing(self.path, durable=False)
         self.lane = BeatSavingLane(self.connection)
         self._run_sql("PRAGMA synchronous=OFF", on_postgres="SET synchronous_commit = off")
         self.rooms = Rooms(self.lane, Services(self.lane, self.clock, self.rng, self.permissions))
         self.rooms.start()
 
-    def crash_and_restart(self):
+    def crash_and_restart(self, *, reconnect=True):
+        """A new connection compiles every statement again, which is most of the cost."""
         # A lease is on the database's clock, which the test cannot turn.
         self.set_disk_working(True)
         self._run_sql("DELETE FROM worker")
-        self.lane.close()
-        self._start()
+        self.lane.store_beats()
+        if reconnect:
+            self.lane.close()
+        self._start(None if reconnect else self.connection)
 
     def set_disk_working(self, working):
         self._run_sql(
