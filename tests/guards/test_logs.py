@@ -1,9 +1,14 @@
 import logging
 import re
 import socket
+from importlib.util import find_spec
+
+import pytest
 
 from arena.web.logs import QUIET_SECONDS, Discreet, Repeats, without_quotes
+from tests.support.needs import missing
 from tests.support.screen import by_role
+from tests.support.server import Server
 from tests.support.studies import PEOPLE
 
 PRIVATE = "-".join(["my", "own", "words"])
@@ -44,8 +49,15 @@ def test_a_fault_that_repeats_is_written_once_a_minute():
     assert later.getMessage() == "Disk full. (3 more since it was last logged)"
 
 
-def test_the_log_tells_the_story_and_no_secret(own_server):
-    server = own_server
+@pytest.fixture(params=["eventlet", "gevent"])
+def server(request, tmp_path):
+    if not find_spec(request.param):
+        missing("gevent is not installed")
+    with Server(tmp_path, "--runtime", request.param) as started:
+        yield started
+
+
+def test_the_log_tells_the_story_and_no_secret(server):
     code, players = server.playing(2, PEOPLE)
     judge, _ = by_role(players)
     judge.say(PRIVATE)
