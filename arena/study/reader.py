@@ -1,5 +1,6 @@
 """Turns a study file's text into a `Study`, or says what is wrong with it."""
 
+import json
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -41,8 +42,12 @@ def read_study(text: str) -> Study:
         raise StudyError("The study file is a word processor's document. Save it as plain text.")
     if re.search("[\ud800-\udfff\0]", text):
         raise StudyError("The study file is not valid text. Save it as UTF-8.")
+    values = _read_toml(_normal(text))
+    # Written as an escape. PostgreSQL would store it, and then fail to list any room.
+    if "\\u0000" in json.dumps(values, default=str):
+        raise StudyError("The study file holds the character \\u0000. Take it out.")
     try:
-        return Study.model_validate(_read_toml(_normal(text)))
+        return Study.model_validate(values)
     except ValidationError as error:
         problems = list(dict.fromkeys(map(_explain, error.errors()[:MOST_PROBLEMS])))
         if error.error_count() > MOST_PROBLEMS:

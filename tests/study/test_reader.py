@@ -73,6 +73,7 @@ def test_curly_quotes_inside_a_value_are_kept():
         ('[witnesses.a]\nbot = "elisa"', "Did you mean 'eliza'?"),
         ("[witnesses.echo]\nchat_seconds = 5", "above the first [witnesses"),
         ('title = "\ud800"', "not valid text"),
+        ('title = "a\\u0000"', "Take it out"),
         ("a = " + "[" * 5000, "nested too deeply"),
     ],
     ids=lambda value: ascii(value)[:40],
