@@ -9,7 +9,7 @@ import sys
 import time
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar, TypeVar
@@ -23,6 +23,8 @@ SPARE_DESCRIPTORS = 64
 UNSENT_BYTES = 131_072
 SIGNAL_POLL_SECONDS = 0.1
 SILENT_SECONDS = 75
+GC_THRESHOLDS = (5000, 10, 100)
+"""A full collection stops every game for a moment, so it should be rare."""
 HANG_UP = "arena.hang_up"
 """In a WebSocket's `environ`: a function that cuts its connection, whatever is still unsent."""
 
@@ -57,6 +59,7 @@ class Runtime(ABC):
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda received, _frame: signals.append(received))
         gc.freeze()
+        gc.set_threshold(*GC_THRESHOLDS)
         check = self._start(listener, prepared, _connection_limit())
         while not signals:
             time.sleep(SIGNAL_POLL_SECONDS)
@@ -95,6 +98,9 @@ class Eventlet(Runtime):
 
     def _start(self, listener: socket.socket, app: WsgiApp, limit: int) -> Callable[[], object]:
         from eventlet import websocket, wsgi
+
+        # Its own goes byte by byte, in Python.
+        websocket.RFC6455WebSocket._apply_mask = staticmethod(unmask)
 
         class Protocol(wsgi.HttpProtocol):  # type: ignore[misc]
             def log_message(self, *_: object) -> None:
@@ -207,6 +213,12 @@ def _logging_faults(action: Callable[[], object]) -> None:
         import logging  # not before the patch, since it makes a lock
 
         logging.getLogger("arena").exception("Unexpected error")
+
+
+def unmask(data: bytes, mask: Sequence[int], length: int | None = None, offset: int = 0) -> bytes:
+    """A WebSocket frame's bytes from `offset` on, as one long number."""
+    key = (bytes(mask) * (len(data) // 4 + 2))[offset % 4 :][: len(data)]
+    return (int.from_bytes(data) ^ int.from_bytes(key)).to_bytes(len(data))
 
 
 def _hang_up(connection: socket.socket) -> None:

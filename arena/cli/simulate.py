@@ -57,9 +57,9 @@ def command(
     from arena.live.services import Services
     from arena.simulation.clock import VirtualClock
     from arena.simulation.crowd import play_out, send_in
+    from arena.simulation.lane import BatchingLane, Stopped
     from arena.store.database import database_path, open_for_writing
     from arena.store.errors import StoreError
-    from arena.store.lane import Lane
     from arena.study.reader import StudyError, read_study
 
     text, folder = _read_study(study)
@@ -68,15 +68,13 @@ def command(
     permissions = Permissions((Path(folder.anchor),), allow_endpoint)
     try:
         read_study(text)  # so that a broken study leaves no database behind
-        with closing(
-            Lane(open_for_writing(database_path(db), durable=False), lambda work: work())
-        ) as lane:
+        with closing(BatchingLane(open_for_writing(database_path(db)))) as lane:
             rooms = Rooms(lane, Services(lane, clock, rng, permissions, keeps_time=False))
             with chdir(folder):
                 room = rooms.get(rooms.create(text, Mode.SIMULATED))
             send_in(room, players, rng, recorded, delay_scale)
             play_out(room, clock, rounds)
-    except (StudyError, StoreError, Refusal) as error:
+    except (StudyError, StoreError, Stopped, Refusal) as error:
         raise click.ClickException(str(error)) from error
     click.echo(room.code)
     click.echo(

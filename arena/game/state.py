@@ -1,7 +1,7 @@
 """A game's state. It has seats, and does not know who sits in them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Self
 
@@ -35,6 +35,8 @@ class Game:
     stepped_out: tuple[int, ...] = ()
     extra: Extended = _NO_EXTRA_TIME
     closed: bool = False
+    ids_tried: set[tuple[int, str]] = field(default_factory=set, compare=False, repr=False)
+    """Spares a new message the search for its id. All states share it, so it may hold too many."""
 
     @classmethod
     def begin(cls, game_id: str, study: Study, now: int) -> Self:
@@ -55,6 +57,13 @@ class Game:
     @property
     def message_count(self) -> int:
         return sum(map(len, self.transcripts))
+
+    def has_said(self, seat: int, command_id: str) -> bool:
+        return (seat, command_id) in self.ids_tried and any(
+            said.seat == seat and said.command_id == command_id
+            for transcript in self.transcripts
+            for said in transcript
+        )
 
     def speaker(self, conversation: int) -> int:
         """The seat whose turn it is."""
@@ -85,6 +94,7 @@ class Game:
 def evolve(game: Game, event: Event) -> Game:
     match event:
         case Said():
+            game.ids_tried.add((event.seat, event.command_id))
             transcripts = list(game.transcripts)
             transcripts[event.conversation] += (event,)
             return replace(game, transcripts=tuple(transcripts))

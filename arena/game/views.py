@@ -16,7 +16,10 @@ class Completion:
     url: str | None
 
 
-@dataclass(frozen=True, slots=True)
+# These are not frozen, since several are made for each message, and that is three times as slow.
+
+
+@dataclass(slots=True)
 class Situation:
     """All that a view is made from. It says who sat where only for games already revealed."""
 
@@ -33,14 +36,14 @@ class Situation:
     withdrawn: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Message:
     mine: bool
     text: str
     at_ms: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Conversation:
     label: str
     my_turn: bool
@@ -50,7 +53,7 @@ class Conversation:
     """The messages that the previous view did not have."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class View:
     """Times are absolute, so two views are equal unless the player has news."""
 

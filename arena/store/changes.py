@@ -1,6 +1,6 @@
 """Every write that the server makes, as a value that the lane can commit."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 from typing import Any
@@ -162,4 +162,4 @@ def _table(row_type: type[SQLModel]) -> Table:
 
 
 def _fields(event: Said | Judged | Answer) -> dict[str, Any]:
-    return {field.name: getattr(event, field.name) for field in fields(event)}
+    return {name: getattr(event, name) for name in event.__match_args__}

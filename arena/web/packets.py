@@ -1,5 +1,8 @@
 """Socket.IO's packets, read so that one which makes no sense is still answered."""
 
+import json
+from typing import Any
+
 from socketio import packet
 
 MAX_FRAME_BYTES = 1_000_000
@@ -8,6 +11,11 @@ UNREADABLE = "\0unreadable"
 
 _EVENTS = (packet.EVENT, packet.BINARY_EVENT)
 _OTHERS = (packet.CONNECT, packet.DISCONNECT, packet.ACK)
+_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def view_packet(frame: dict[str, Any]) -> str:
+    return f'{packet.EVENT}["view",{_compact(frame)}]'
 
 
 class Packet(packet.Packet):  # type: ignore[misc]

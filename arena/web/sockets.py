@@ -13,7 +13,7 @@ from arena.live.room import Room
 from arena.web.allowance import visitor
 from arena.web.errors import as_refusal
 from arena.web.events import EVENTS
-from arena.web.packets import UNREADABLE
+from arena.web.packets import UNREADABLE, view_packet
 from arena.web.payloads import parse
 from arena.web.site import Site
 from arena.web.strangers import Strangers
@@ -31,10 +31,8 @@ class Connection:
     player: Player
 
     def send(self, frame: dict[str, Any]) -> None:
-        # Without an address, an emit goes to everybody.
-        if not self.sid:
-            raise ValueError("A view needs an address.")
-        self.server.emit("view", frame, to=self.sid)
+        # Not `emit`, which costs more, and which without an address would go to everybody.
+        self.server.eio.send(self.line, view_packet(frame))
 
     def close(self) -> None:
         self.server.disconnect(self.sid)

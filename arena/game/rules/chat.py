@@ -12,11 +12,7 @@ from arena.game.text import shown_message
 
 def say(game: Game, command: Say, now: int, rng: Random) -> list[Event]:
     seat, study = command.seat, game.study
-    if any(
-        said.command_id == command.id and said.seat == seat
-        for transcript in game.transcripts
-        for said in transcript
-    ):
+    if game.has_said(seat, command.id):
         return []
     shown = shown_message(command.text, study.message_chars)
     # Before the turn and the clock, so that a call for help is heard even if it comes too late.
