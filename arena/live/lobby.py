@@ -31,12 +31,10 @@ def answer(
 ) -> None:
     with player.lock:
         record, form = player.record, room.situation(player).form
-        if all(each.command_id != command_id for each in record.answers):
-            if (
-                form is None
-                or form.id != form_id
-                or (form.game and record.attempts(form.id, form.game))
-            ):
+        # A crash may have come between storing a rating and closing its game.
+        rated = form and form.game and record.attempts(form.id, form.game)
+        if not rated and all(each.command_id != command_id for each in record.answers):
+            if form is None or form.id != form_id:
                 raise Refusal("no_such_form", "That form is not open. It may already be answered.")
             filled = fill(form, command_id, given, room.study)
             standing = after_answer(player.standing, form, filled)

@@ -159,6 +159,8 @@ class Rooms:
         held.idle_sweeps = 0 if room.players or room.tables else held.idle_sweeps + 1
         if held.idle_sweeps >= SWEEPS_BEFORE_CLOSING:
             with self._lock:
+                if not held.idle_sweeps:
+                    return  # somebody came while this waited for the lock
                 held.tenure.end()
                 held.tenure.commit(
                     [changes.set_room(room.code, owner=None, clock_ms=room.clock.now())]

@@ -9,6 +9,7 @@ from arena.study.section import Section
 
 Seconds = Annotated[float, Field(gt=0, le=10_000_000)]
 Chars = Annotated[float, Field(ge=0, le=100_000)]
+Ratio = Annotated[float, Field(gt=0, le=100_000)]
 Power = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -31,7 +32,10 @@ class Pace(Section):
     usual_heard_chars: Chars
     chars_power: Power
     heard_power: Power
-    bot_chars: dict[str, Annotated[Chars, Field(ge=1)]] = {}
+    longest_seconds: Seconds | None = None
+    """The longest that anyone has kept a judge waiting, once enough have been heard to say."""
+    wordiness: dict[str, Annotated[list[Ratio], Field(min_length=2, max_length=2)]] = {}
+    """Each bot's length over people's: for the first reply, mostly a greeting, and for the rest."""
     people: list[PersonPace] = []
 
 

@@ -53,8 +53,8 @@ def settled(chats):
     return [chat for chat in chats if chat.replies_heard >= 100]
 
 
-def in_queues(folder, **options):
-    return gather(folder, 300, lambda x: len(settled(x)) >= GAMES, matching="queue", **options)
+def in_queues(folder, games=GAMES, **options):
+    return gather(folder, 300, lambda x: len(settled(x)) >= games, matching="queue", **options)
 
 
 def show(name, chats):
@@ -69,8 +69,8 @@ def main(path, *parts):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for scale in SCALES if "queue" in parts else ():
-            for pacing in ("human", "jones-bergen"):
-                chats = in_queues(folder, recorded=recorded, scale=scale, pacing=pacing)
+            for pacing, games in (("human", GAMES), ("jones-bergen", 600)):
+                chats = in_queues(folder, games, recorded=recorded, scale=scale, pacing=pacing)
                 show(f"queue, {pacing}, delays x {scale:.2f}, after 100 replies", settled(chats))
                 if pacing == "human":
                     show("  before that", [chat for chat in chats if chat.replies_heard < 100])
@@ -84,7 +84,7 @@ def main(path, *parts):
         for format in ("three-party", "mutual") if "formats" in parts else ():
             show(
                 f"queue, {format}, after 100 replies",
-                settled(in_queues(folder, recorded=recorded, format=format)),
+                settled(in_queues(folder, 1000, recorded=recorded, format=format)),
             )
         if "sockets" in parts:
             over_sockets(folder, recorded)

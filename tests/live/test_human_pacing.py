@@ -85,7 +85,7 @@ def test_a_slow_bots_thinking_counts_toward_its_delay(world, monkeypatch):
 
         monkeypatch.setattr(Echo, "reply", think)
         world.rng.seed(0)
-        pace = PRIOR.model_dump(exclude={"people", "bot_chars"}) | {"usual_seconds": 60}
+        pace = PRIOR.model_dump(exclude_defaults=True) | {"usual_seconds": 60}
         _, (judge,) = world.playing(1, ECHO, pacing="human", pace=pace, chat_seconds=900)
         judge.say("hello")
         world.wait(900)

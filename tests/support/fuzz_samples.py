@@ -68,7 +68,7 @@ usual_chars = 30
 usual_heard_chars = 30
 chars_power = 0.5
 heard_power = 0.1
-bot_chars = {doctor = 20}
+wordiness = {doctor = [0.5, 1.2]}
 people = [{seconds = [3, 4.5], capitals = true}]
 """
 DELAYS = 'Recorded in May\nsender;delay_s;chars\na;3,5;20\n"b";10;\n\nb;0;7\n'

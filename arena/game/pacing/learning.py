@@ -17,6 +17,7 @@ LEVEL_DOUBT = 1.0
 """How far a room may well be from the starting figures: a factor of e in speed."""
 LONGEST_SURPRISE = 2.5
 """A wait longer than this many deviations is a person who has gone, not a slow room."""
+ENOUGH_FOR_A_LIMIT = 80
 
 _NORMAL = NormalDist()
 
@@ -31,7 +32,8 @@ def learn(runs: Sequence[Run]) -> Pace:
     )
     learned = {
         "usual_seconds": exp(_fit_level(adjusted, expected)),
-        "bot_chars": _bot_chars(runs, shape.usual_chars),
+        "longest_seconds": _longest_wait(people),
+        "wordiness": _wordiness(runs, shape.usual_chars),
         "people": [each for each, run in zip(adjusted, people, strict=True) if run.ended],
     }
     return shape.model_copy(update=learned)
@@ -112,12 +114,21 @@ def _fit_level(people: Sequence[PersonPace], expected: float) -> float:
     return (low + high) / 2
 
 
-def _bot_chars(runs: Sequence[Run], usual_chars: float) -> dict[str, float]:
-    lengths: dict[str, list[int]] = defaultdict(list)
+def _longest_wait(people: Sequence[Run]) -> float | None:
+    waits = [gap.seconds for run in people for gap in (*run.replies, run.unanswered) if gap]
+    return max(waits) if len(waits) >= ENOUGH_FOR_A_LIMIT else None
+
+
+def _wordiness(runs: Sequence[Run], usual_chars: float) -> dict[str, list[float]]:
+    lengths: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for run in runs:
-        if run.witness != HUMAN:
-            lengths[run.witness] += [gap.chars for gap in run.replies]
-    return {name: _usual(chars, usual_chars) for name, chars in lengths.items()}
+        for turn, gap in enumerate(run.replies):
+            lengths[run.witness][turn > 0].append(gap.chars)
+    people = [_usual(chars, usual_chars) for chars in lengths.pop(HUMAN, ([], []))]
+    return {
+        name: [_usual(chars, usual) / usual for chars, usual in zip(own, people, strict=True)]
+        for name, own in lengths.items()
+    }
 
 
 def _usual(lengths: Sequence[int], expected: float) -> float:

@@ -19,7 +19,7 @@ from arena.study.pace import Pace, PersonPace
 ENOUGH_DEVIATIONS = 40
 BLUR = 0.2
 """Noise, as a share of the room's own spread, so that no run is copied exactly."""
-LENGTH_ALLOWANCE = 3
+LENGTH_ALLOWANCE = 6
 """A bot may be this many times wordier than the room's people and still keep their time."""
 
 
@@ -65,10 +65,13 @@ class Rhythm:
         # A made-up person keeps up with what the room learns, even while a reply is on its way.
         crowd = self._crowd if self._model else latest
         pace = crowd.pace
-        wordiness = latest.pace.bot_chars.get(self._witness, pace.usual_chars) / pace.usual_chars
+        wordiness = latest.pace.wordiness.get(self._witness, (1, 1))[turn > 0]
         excused = min(LENGTH_ALLOWANCE, max(1 / LENGTH_ALLOWANCE, wordiness))
         usual = self._log_seconds(crowd, turn, rng) + self._offset + rng.gauss(0, crowd.blur)
-        return exp(usual + length_effect(pace, heard_chars, chars / excused))
+        seconds = exp(usual + length_effect(pace, heard_chars, chars / excused))
+        longest = pace.longest_seconds or inf
+        # Being slower than everybody would tell. Mirrored, so that no one value stands out.
+        return max(longest / 2, longest**2 / seconds) if longest < seconds < inf else seconds
 
     def _log_seconds(self, crowd: Crowd, turn: int, rng: Random) -> float:
         model = self._model or PersonPace()
