@@ -136,6 +136,7 @@ def test_a_closed_intake_lets_those_who_joined_finish(world, room):
 
 def test_an_idle_study_can_be_joined_the_next_day(world, room, monkeypatch):
     monkeypatch.setattr("arena.live.rooms.SWEEP_MS", 3_600_000)
+    monkeypatch.setattr("arena.store.workers.RENEW_MS", 3_600_000)
     world.wait(31 * 3600)
     assert not world.rooms.holds(room)
     assert [each.phase for each in pair(world, room)] == ["chat", "chat"]

@@ -90,8 +90,9 @@ def assert_refused_and_told(server, chatter, words):
     for _ in range(3):
         assert chatter.try_to_say()["error"] == "not_stored"
     assert words in problem(server, chatter.code)
-    health = server.get("/healthz")
-    assert (health.status_code, words in health.json()["message"]) == (503, True)
+    # Through nginx, another worker may answer, and take a second longer to find out.
+    eventually(lambda: server.get("/healthz").status_code == 503)
+    eventually(lambda: words in server.get("/healthz").json().get("message", ""))
     assert all(len(person.texts) <= len(chatter.acknowledged) for person in chatter.people)
 
 
