@@ -1,8 +1,11 @@
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from arena.store.database import open_for_writing
 from arena.store.location import database_path
 from tests.support.postgres import Postgres
 from tests.support.server import Server
@@ -26,8 +29,17 @@ def location(request, tmp_path):
     return tmp_path / "arena.db"
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "arena.db"
+    open_for_writing(path).close()
+    return path
+
+
 @pytest.fixture
-def world(location):
+def world(location, empty_database):
+    if isinstance(location, Path) and not location.exists():
+        shutil.copy(empty_database, location)
     made = World(location)
     yield made
     made.lane.close()

@@ -1,5 +1,6 @@
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import (
@@ -16,6 +17,8 @@ from tests.support.pages import (
 )
 from tests.support.stored import stored_players
 from tests.support.studies import ELIZA, PEOPLE
+
+pytestmark = pytest.mark.slow
 
 HELP = "Please talk to Ms Rivera in room 12 today.\nYou can also ring 0800 1111."
 

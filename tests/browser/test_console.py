@@ -1,9 +1,12 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.console import choose_study, confirm, open_console, room_code, take_next_step
 from tests.support.pages import button, look, see_heading
 from tests.support.screen import by_role
 from tests.support.studies import PEOPLE, study_text
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_short_form_opens_a_room_which_can_be_rehearsed_and_deleted(server, new_page):

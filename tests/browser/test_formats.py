@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import (
@@ -17,6 +18,8 @@ from tests.support.pages import (
 )
 from tests.support.stored import stored_answers, stored_chips
 from tests.support.studies import ELIZA, PEOPLE
+
+pytestmark = pytest.mark.slow
 
 LAPTOP_SIZE = {"width": 1280, "height": 800}
 

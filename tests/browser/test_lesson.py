@@ -4,6 +4,7 @@ import zipfile
 from collections import Counter
 from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
 from arena.study.presets import preset
@@ -18,6 +19,8 @@ from tests.support.console import (
     watch,
 )
 from tests.support.pages import button, look, see_heading
+
+pytestmark = pytest.mark.slow
 
 # Bots answer at once, and a slow machine does not run out of time to vote.
 STUDY = preset("classroom").replace('pacing = "human"', 'pacing = "none"')

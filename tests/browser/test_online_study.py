@@ -1,5 +1,6 @@
 """A participant's way from the recruiter's link, through each of the five ways out."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import (
@@ -15,6 +16,8 @@ from tests.support.pages import (
 )
 from tests.support.stored import stored_answers, stored_players, stored_signals
 from tests.support.studies import PEOPLE
+
+pytestmark = pytest.mark.slow
 
 WAYS_OUT = ("completed", "no_consent", "failed_check", "no_partner", "partner_left")
 PROLIFIC = {"id_parameter": "pid", "codes": {way: f"C{n}X9K2QA" for n, way in enumerate(WAYS_OUT)}}

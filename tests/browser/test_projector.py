@@ -10,6 +10,8 @@ from arena.live.slides import COUNTED
 from tests.support.console import SPILLS, watch
 from tests.support.pages import look
 
+pytestmark = pytest.mark.slow
+
 WORDY = "Es hat immer nur zurückgefragt und wusste nicht einmal, was es heute zum Mittagessen gab. "
 CLUES = ["style", "feelings", "knowledge", "speed", "gut"]
 

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import (
@@ -12,6 +13,8 @@ from tests.support.pages import (
     see_heading,
 )
 from tests.support.studies import ELIZA, PEOPLE
+
+pytestmark = pytest.mark.slow
 
 
 def against_eliza(server, page, **settings):

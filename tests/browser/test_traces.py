@@ -10,6 +10,8 @@ from arena.study.model import Study
 from tests.support.pages import look
 from tests.support.workshop import CIRCLE, starter
 
+pytestmark = pytest.mark.slow
+
 HEARD = ["Well, my sister hates me", "what did u have for lunch?", "zebra", "I love pizza"]
 HEARD += ["blue", "i am sad", "green", "red"]
 MODEL = bots.Step("model", "A model wrote this.", {"model": "small-1"})

@@ -1,12 +1,15 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from arena.live import workshop_check
 from tests.support.pages import button, look
 from tests.support.studies import ELIZA
 from tests.support.workshop import NONE, call, starter
+
+pytestmark = pytest.mark.slow
 
 MISTAKES = [
     "",

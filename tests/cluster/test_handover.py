@@ -10,7 +10,7 @@ from tests.support.chatter import CUT_OFF, Chatter, assert_mended, assert_refuse
 from tests.support.programs import eventually
 from tests.support.studies import ELIZA
 
-pytestmark = pytest.mark.operations
+pytestmark = pytest.mark.slow
 
 
 def view_by_polling(front, code, token):

@@ -12,7 +12,7 @@ def test_the_configuration_knows_every_letter_of_a_code():
     assert "".join(re.findall(r" [a-z] ([A-Z]);", SITE)) == 2 * CODE_LETTERS
 
 
-@pytest.mark.operations
+@pytest.mark.slow
 class TestBehindNginx:
     def test_workers_that_start_together_agree_on_the_tables_and_the_key(self, front, db):
         assert len({worker.key for worker in front.workers}) == 1

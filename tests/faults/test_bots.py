@@ -15,7 +15,7 @@ from tests.support.programs import eventually
 from tests.support.server import Server
 from tests.support.studies import ELIZA, study_text
 
-pytestmark = pytest.mark.operations
+pytestmark = pytest.mark.slow
 
 UNRULY = {"unruly": {}}
 

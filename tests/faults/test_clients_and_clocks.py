@@ -9,7 +9,7 @@ from tests.support.needs import missing
 from tests.support.server import Server
 from tests.support.studies import ELIZA
 
-pytestmark = pytest.mark.operations
+pytestmark = pytest.mark.slow
 
 DROPPED = "Dropped a client that was not reading"
 # Each refusal names every event, so the answers soon outweigh the questions.

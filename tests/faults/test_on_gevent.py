@@ -15,7 +15,7 @@ from tests.server.test_sockets import *  # noqa: F403
 from tests.support.chatter import Chatter
 from tests.support.server import Server
 
-pytestmark = pytest.mark.operations
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")

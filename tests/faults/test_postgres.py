@@ -8,7 +8,7 @@ import pytest
 from tests.support.chatter import Chatter, assert_mended, assert_refused_and_told
 from tests.support.server import Server
 
-pytestmark = pytest.mark.operations
+pytestmark = pytest.mark.slow
 
 
 class Wire:

@@ -7,7 +7,7 @@ import pytest
 from tests.support.chatter import Chatter, query
 from tests.support.programs import eventually
 
-pytestmark = pytest.mark.operations
+pytestmark = pytest.mark.slow
 
 
 def stop_in_mid_talk(chatters, stop, after_seconds):

@@ -35,7 +35,7 @@ def test_a_full_disk_is_told_and_nothing_is_promised_until_there_is_space(own_se
     assert_logged_once(server)
 
 
-@pytest.mark.operations
+@pytest.mark.slow
 def test_an_idle_server_finds_out_too_and_still_stops_cleanly(own_server):
     limit_files(own_server, 20_000)
     eventually(lambda: own_server.get("/healthz").status_code == 503)
@@ -44,7 +44,7 @@ def test_an_idle_server_finds_out_too_and_still_stops_cleanly(own_server):
     assert own_server.process.returncode == 0
 
 
-@pytest.mark.operations
+@pytest.mark.slow
 def test_a_locked_database_is_told_and_play_goes_on_afterwards(own_server):
     server, chatter = own_server, Chatter(own_server)
     chatter.say()

@@ -14,6 +14,8 @@ from tests.support.needs import ROOT, missing
 from tests.support.server import Server, run_arena
 from tests.support.studies import ELIZA
 
+pytestmark = pytest.mark.slow
+
 
 def run(*command, cwd):
     result = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)

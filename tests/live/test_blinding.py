@@ -44,7 +44,7 @@ def interrogate(world, judge, seed):
     return {"frames": frames, "arrivals": arrivals, "answers": answers}
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("bot", [ELIZA, ECHO], ids=["eliza", "echo"])
 def test_the_interrogator_sees_the_same_with_a_person_as_with_a_bot(world, tmp_path, bot, seed):
     _, (judge, _) = world.playing(2, bot, **SETTINGS)

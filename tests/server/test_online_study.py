@@ -20,6 +20,8 @@ from arena.store.tables import PlayerRow
 from tests.support.online import CODES, EVERY_STEP, code_of
 from tests.support.participant import Participant
 
+pytestmark = pytest.mark.slow
+
 HEADS = 500
 ARRIVALS_PER_SECOND = 50
 MOST_ARRIVING = 12

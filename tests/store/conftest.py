@@ -1,6 +1,6 @@
 import pytest
 
-DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.operations)]
+DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
 
 
 def pytest_generate_tests(metafunc):

@@ -83,7 +83,7 @@ def test_there_is_no_upgrade_without_a_backup(location, old, install_later_versi
     assert all_rows(location) == old
 
 
-@pytest.mark.operations
+@pytest.mark.slow
 def test_there_is_no_upgrade_under_a_running_server(world, location, install_later_version):
     install_later_version()
     if not isinstance(location, Path):

@@ -12,7 +12,7 @@ from arena.store.location import database_path
 from arena.store.tables import RoomRow
 from tests.support.contents import run_sql
 
-pytestmark = pytest.mark.operations
+pytestmark = pytest.mark.slow
 
 
 class Worker(Lane):

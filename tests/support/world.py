@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from itertools import count
 from random import Random
+from unittest.mock import patch
 
 from arena.game.commands import Judge, Report, Say
 from arena.live import admission, lobby, matchmaking, play, withdrawal
@@ -87,7 +88,15 @@ class World:
         driver.commit()
 
     def wait(self, seconds=0):
-        self.clock.advance(round(seconds * 1000))
+        ms = round(seconds * 1000)
+        if ms > 1_000_000:
+            # A day of sweeps, two seconds apart, would take half a minute.
+            with patch("arena.live.rooms.SWEEP_MS", ms // 100):
+                self.clock.advance(ms // 10 * 9)
+            self.clock.advance(ms // 100)
+            self.wait((ms - ms // 10 * 9 - ms // 100) / 1000)
+        else:
+            self.clock.advance(ms)
 
     def open_room(self, witnesses=None, **settings):
         return self.rooms.get(self.rooms.create(study_text(witnesses, **settings)))
