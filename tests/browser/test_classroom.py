@@ -20,7 +20,7 @@ from tests.support.studies import ELIZA, PEOPLE
 
 pytestmark = pytest.mark.slow
 
-HELP = "Please talk to Ms Rivera in room 12 today.\nYou can also ring 0800 1111."
+HELP = "Please talk to the nurse in room 12 today.\nYou can also ring 0800 1111."
 
 
 def seconds_left(page):
@@ -51,7 +51,7 @@ def test_a_pupil_is_helped_paused_removed_readmitted_and_can_report(server, new_
     button(page, "Send").click()
     expect(page.get_by_role("region", name="Just for you")).to_be_focused()
     page.reload()
-    see_text(page, "Ms Rivera")
+    see_text(page, "the nurse")
     expect(message_box(page)).to_have_value("")
     expect(page.get_by_role("alert")).to_have_count(0)
     expect(page.locator(".bubble")).to_have_count(0)
