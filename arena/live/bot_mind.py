@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Callable, Sequence
+from random import Random
 from typing import TYPE_CHECKING
 
 import bots
 from arena.game.style import Style, restyle
 from arena.game.text import fit
+from bots import stock
 
 if TYPE_CHECKING:  # A plug-in's process starts faster without the store.
     from arena.store.changes import Trace
     from arena.store.tables import MessageRow
+    from arena.study.model import Study
 
 STYLE_STEP = "style"
 
@@ -36,6 +39,15 @@ class BotMind:
                 elif text and reply.text:  # Otherwise the turn was erased.
                     self._bot.replay(text, reply)
         return self._bot.opening() if heard[-1] is None else self._bot.reply(heard[-1])
+
+
+def stock_reply(study: "Study", seed: str) -> bots.Reply:
+    """In place of a reply that the filters withheld."""
+    steps = (
+        bots.Step("hidden", "The filters withheld the bot's own reply."),
+        bots.Step("stock", "This is a stock phrase, written by a language model."),
+    )
+    return bots.Reply(Random(seed).choice(stock.load(study.language).phrases), steps)
 
 
 def type_out(reply: bots.Reply, style: Style, limit: int, *, english: bool) -> "tuple[str, Trace]":

@@ -1,6 +1,7 @@
 """A bot is a player: it reads its seat's view, and submits what a browser would."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from math import inf
 from random import Random
@@ -16,7 +17,8 @@ from arena.game.state import Game
 from arena.game.views import View, view
 from arena.game.way import at_table
 from arena.live.bot_bench import BotBench
-from arena.live.bot_mind import Hung, stored_reply, type_out
+from arena.live.bot_mind import Hung, stock_reply, stored_reply, type_out
+from arena.live.plugins.mind import is_plugin
 from arena.live.services import RETRY_MS, log
 from arena.live.table import Table
 from arena.store import changes
@@ -28,6 +30,7 @@ THINK_AFTER_MS = 20
 """Lets the judge's acknowledgement out first, which a bot's thinking would hold up."""
 RECHECK_MS = 500
 HUNG_SHARE = 0.5
+SECOND_TRY = " again"
 
 
 class BotPlayer:
@@ -37,6 +40,7 @@ class BotPlayer:
         """`messages` are those of the game so far, if it began before a restart."""
         self._table, self._seat, self._bench = table, seat, bench
         self._study, self._erasures = table.game.study, table.erasures
+        self._witness = self._study.witnesses[seat.name]
         side = table.game.format.sides[seat.seat]["A"]
         self._speaks_first = table.game.format.conversations[side.conversation][0] == seat.seat
         said = [stored_reply(message) for message in messages if message.seat == seat.seat]
@@ -80,16 +84,14 @@ class BotPlayer:
         crowd, seat = self._bench.listener.crowd(self._table.clock.now()), self._seat
         return Rhythm(crowd, seat.name, seat.bot_seed or 0, speaks_first=self._speaks_first)
 
+    def _typed(self, reply: bots.Reply) -> tuple[str, changes.Trace]:
+        english = self._witness.options.get("language", self._study.language) == "en"
+        return type_out(reply, self._rhythm.style, self._study.message_chars, english=english)
+
     def _think(self) -> None:
-        english = (
-            self._study.witnesses[self._seat.name].options.get("language", self._study.language)
-            == "en"
-        )
         self._thinking_since_ms = self._table.clock.now()
         try:
-            reply = self._mind.answer(self._heard)
-            limit = self._study.message_chars
-            text, trace = type_out(reply, self._rhythm.style, limit, english=english)
+            text, trace = self._typed(self._mind.answer(self._heard))
         except Exception as error:
             self._fail(error)
             return
@@ -126,7 +128,7 @@ class BotPlayer:
         try:
             events = self._table.submit(say, trace, self._erasures)
             if any(isinstance(each, Alerted) for each in events):
-                self._fail(bots.BotError("the filters withheld its message"))
+                self._write_something_else(say)
         except Unavailable:
             # Only the sending again: to think again would move the bot on by a turn.
             self._later(RETRY_MS, lambda: self._send_when_due(say, trace))
@@ -135,6 +137,15 @@ class BotPlayer:
                 self._later(0, lambda: self._send_when_due(say, trace))
             elif refusal.code != "chat_over":
                 self._fail(refusal)
+
+    def _write_something_else(self, withheld: Say) -> None:
+        """As a person may. Words of ours must not count as a model's or a plug-in's, though."""
+        bot = self._witness.bot or self._seat.name
+        if bot == "llm" or is_plugin(bot) or withheld.id.endswith(SECOND_TRY):
+            self._fail(bots.BotError("the filters withheld its message"))
+            return
+        text, trace = self._typed(stock_reply(self._study, f"{self._seat.bot_seed} {withheld.id}"))
+        self._send_when_due(replace(withheld, id=withheld.id + SECOND_TRY, text=text), trace)
 
     def _fail(self, error: Exception) -> None:
         """To the interrogator, this is a person who has stopped answering."""

@@ -54,9 +54,29 @@ def test_a_bots_words_go_through_the_same_filters(world, monkeypatch):
     monkeypatch.setattr(Echo, "reply", lambda *_: Reply(next(replies)))
     room, (judge,) = world.playing(1, ECHO)
     judge.say("call 07700 900123").say("go on")
-    assert judge.words == ["call ***", "see *** now", "go on"]
+    assert judge.words[:3] == ["call ***", "see *** now", "go on"]
+    assert "kill" not in judge.words[3]
     assert world.table("messages")[0]["text"] == "call 07700 900123"
     assert [alert["name"] for alert in alerts.unseen(room)] == ["echo"]
+
+
+def test_eliza_goes_on_when_her_reflection_is_withheld(world):
+    room, (judge,) = world.playing(1, ELIZA)
+    judge.say("i think you know where I live")
+    assert [alert["name"] for alert in alerts.unseen(room)] == ["eliza"]
+    world.crash_and_restart()
+    assert len(judge.connect().say("hello").texts) == 4
+    assert "where you live" not in judge.words[1]
+    judge.judge()
+    assert world.table("games")[0]["witness_fault"] is None
+
+
+def test_a_plug_in_whose_message_is_withheld_is_given_no_words_of_ours(world, monkeypatch):
+    monkeypatch.setattr("arena.live.bot_player.is_plugin", lambda _: True)
+    monkeypatch.setattr(Echo, "reply", lambda *_: Reply("you should kill yourself"))
+    _, (judge,) = world.playing(1, ECHO)
+    assert judge.say("hi").judge().texts == ["hi"]
+    assert world.table("games")[0]["witness_fault"] == "bot_failed"
 
 
 def test_a_study_may_turn_the_filters_off(world):

@@ -10,6 +10,8 @@ const KINDS = {
   reported: "reported their chat",
 };
 
+const BOT_WITHHELD = "is a bot, and wrote a message that was not sent";
+
 const remove = (alert, player) =>
   act("remove", async () => {
     await callApi(`/${state.room.code}/players/${player}/remove`, {});
@@ -34,7 +36,7 @@ function alertCard(alert) {
   `;
   return html`
     <li class="stack">
-      <p><strong>${name}</strong> ${KINDS[kind] ?? kind}${text ? ":" : "."}</p>
+      <p><strong>${name}</strong> ${alert.player ? (KINDS[kind] ?? kind) : BOT_WITHHELD}${text ? ":" : "."}</p>
       ${text ? html`<blockquote dir="auto">${text}</blockquote>` : nothing}
       ${messages.length ? chat : nothing}
       <div class="actions">
