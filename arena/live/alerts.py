@@ -1,9 +1,10 @@
 """Withheld messages and reports, which only the host is shown."""
 
+from dataclasses import asdict
 from typing import Any
 
 from arena.game.commands import Refusal, StepOut
-from arena.game.events import Ending
+from arena.game.events import Concern, Ending
 from arena.game.formats import FORMATS
 from arena.live.room import Room
 from arena.store import changes
@@ -13,11 +14,15 @@ from arena.store.tables import AlertRow
 
 def unseen(room: Room) -> list[dict[str, Any]]:
     stored = room.services.lane.read(lambda db: unseen_alerts(db, room.code))
-    return [_describe(room, alert) for alert in stored]
+    no_chat = {"kind": Concern.WITHHELD.value, "partners": [], "playing": False, "messages": []}
+    early: list[dict[str, Any]] = [asdict(alert) | no_chat for alert in room.early_alerts]
+    return early + [_describe(room, alert) for alert in stored]
 
 
 def settle(room: Room, alert_id: str, *, stop_chat: bool) -> None:
     """`stop_chat` takes the author out of that game, if it is still running."""
+    if room.early_alerts.settle(alert_id):
+        return
     found = room.services.lane.read(lambda db: unseen_alerts(db, room.code, alert_id))
     if not found:
         raise Refusal("unknown_alert", "There is no such alert, or it has been dealt with.")

@@ -12,7 +12,6 @@ from arena.live.player import Player
 from arena.live.room import Room
 from arena.live.seating import seat_bots
 from arena.live.table import Table
-from arena.live.workshop_witnesses import EnteredScripts
 from arena.store import lines, scripts
 from arena.store.erasure.player import erase_player
 from arena.store.funnel import usable_verdicts
@@ -44,7 +43,8 @@ def withdraw(room: Room, player: Player) -> None:
             player.record.answers = [replace(x, answers={}) for x in player.record.answers]
             room.slide, room.tally = None, after.tally
             room.bots.memory.take(after.lines)
-            room.bots.scripts = EnteredScripts(room.study, after.scripts)
+            room.bots.scripts.take(after.scripts)
+            room.early_alerts.erase(player.id)
             _renew_tables(room, after.changed)
     room.services.scrub()
     room.show(player)

@@ -15,8 +15,6 @@ from arena.live.services import timestamp
 from arena.store import changes, scripts
 from arena.store.tables import ScriptRow
 from arena.study.model import Study
-from bots import Context
-from bots.care import caring_reply
 
 TRIAL_CHARS = 300
 
@@ -40,15 +38,14 @@ def screen(room: Room, player: Player, message: str) -> None:
         return
     if not player.throttle.allows(room.services.clock.now_ms()):
         raise Refusal("too_fast", "That was too many requests at once. Wait a moment.")
-    # An alert belongs to a game. Without one, the usual text would promise a reader in vain.
     seat = room.services.lane.read(lambda db: scripts.latest_seat(db, player.id))
     if seat:
         key = f"workshop {sha256(message.encode()).hexdigest()}"
         alert = Alerted(seat.seat, key, Concern.WITHHELD, message, room.clock.now())
         room.services.lane.commit([changes.record(seat.game_id, alert)])
-    if seat or study.help_text:
-        raise Refusal("withheld", help_text(study))
-    raise Refusal("withheld", caring_reply(heard, 0, Context(), study.language).text)
+    else:
+        room.early_alerts.add(player.id, player.name, message)
+    raise Refusal("withheld", help_text(study))
 
 
 def submit(room: Room, player: Player, text: str) -> None:

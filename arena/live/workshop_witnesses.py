@@ -11,9 +11,12 @@ from arena.study.model import HUMAN, Study, Witness
 class EnteredScripts:
     def __init__(self, study: Study, rows: Iterable[ScriptRow]) -> None:
         self._as_stored = study
-        self._rows = {row.witness: row for row in rows if row.witness}
+        self.take(rows)
+
+    def take(self, rows: Iterable[ScriptRow]) -> None:
+        self._rows: dict[str, ScriptRow] = {row.witness: row for row in rows if row.witness}
         """One that was taken out stays, since its game may still be running."""
-        self.study = self._with_scripts()
+        self.study: Study = self._with_scripts()
 
     def __contains__(self, name: str) -> bool:
         return name in self._rows

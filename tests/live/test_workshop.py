@@ -4,7 +4,7 @@ from hashlib import sha256
 import pytest
 
 from arena.game.commands import Refusal
-from arena.live import alerts, workshop, workshop_check
+from arena.live import alerts, hosting, workshop, workshop_check
 from arena.live.workshop_bench import Workbench
 from arena.live.workshop_pace import Turnstile
 from arena.store import queries
@@ -138,3 +138,29 @@ def test_a_worrying_message_on_the_workbench_reaches_the_host(world):
     assert [(x["player"], x["text"]) for x in alerts.unseen(room)] == [
         (pupil.id, "i want to kill myself")
     ]
+
+
+def test_it_reaches_the_host_before_the_first_game_too_and_waits_to_be_seen(world):
+    room = world.open_room(workshop=True)
+    pupil = world.join(room)
+    for _ in range(2):
+        with pytest.raises(Refusal, match="Only the host"):
+            workshop.screen(*pupil._place, "i want to kill myself")
+    pupil.disconnect()
+    world.wait(600)
+    room = world.rooms.get(room.code)
+    (alert,) = alerts.unseen(room)
+    assert (alert["player"], alert["text"]) == (pupil.id, "i want to kill myself")
+    assert hosting.summary(room)["alerts"] == 1
+    pupil.leave().withdraw()
+    assert [each["text"] for each in alerts.unseen(room)] == [""]
+    alerts.settle(room, alert["id"], stop_chat=False)
+    assert alerts.unseen(room) == []
+
+
+def test_somebody_elses_withdrawal_changes_no_share(world):
+    room = world.open_room(workshop=True)
+    enter(room, world.join(room), NONE)
+    weights = room.study.weights
+    world.join(room).leave().withdraw()
+    assert room.study.weights == weights
