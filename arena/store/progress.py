@@ -54,18 +54,20 @@ def way_out(study: Study) -> ColumnElement[Any]:
 
 
 def _after_last_game(study: Study) -> ColumnElement[Any]:
+    """None while it runs, and for someone who abandoned it."""
     other = aliased(SeatRow)
     partner = exists().where(col(other.game_id) == _GAME, col(other.seat) != _SEAT)
     verdict = exists().where(col(VerdictRow.game_id) == _GAME)
     stepped_out = col(SeatRow.stepped_out).is_not(None)
-    is_over = (
-        col(GameRow.closed_ms).is_not(None)
-        | col(SeatRow.waived)
-        | stepped_out
-        | verdict.where(col(VerdictRow.seat) == _SEAT)
-    )
+    is_judge = _SEAT.in_(FORMATS[study.format].judges)
+    closed: ColumnElement[bool] = col(GameRow.closed_ms).is_not(None)
+    if not study.survey and study.reveal != "never":
+        # They have seen no code, and no survey shows that they were still there.
+        closed &= ~is_judge & col(SeatRow.fault).is_(None)
+    own_verdict = verdict.where(col(VerdictRow.seat) == _SEAT)
+    is_over = closed | col(SeatRow.waived) | stepped_out | own_verdict
     partner_left = case(
-        (_SEAT.in_(FORMATS[study.format].judges), partner.where(col(other.fault).is_not(None))),
+        (is_judge, partner.where(col(other.fault).is_not(None))),
         else_=~(verdict | partner.where(col(other.waived)) | stepped_out),
     )
     reason = case((partner_left, Exit.PARTNER_LEFT.value), else_=Exit.COMPLETED.value)

@@ -20,6 +20,15 @@ def payment_rows(room):
     return list(csv.DictReader(payments.payment_list(room).lstrip("\ufeff").splitlines(True)))
 
 
+def way_out(player, study):
+    if player.standing.exit or not (earned := player.record.earned_exit(study)):
+        return player.standing.exit
+    game, seat = player.table.game, player.seat
+    stayed = seat not in game.format.judges and seat not in player.table.faults
+    did_their_part = stayed or game.verdict_of(seat) or seat in (*game.waived, *game.stepped_out)
+    return earned if did_their_part else None
+
+
 def act_at_random(person, rng):
     actions = [
         *[lambda: person.say("hello", to=rng.choice("AAB"))] * 10,
@@ -44,9 +53,7 @@ def test_counts_and_payments_agree_with_the_games_all_the_way(world, monkeypatch
         world.wait(1)
         if second % 6 == 5:
             players = {key: person._place[1] for key, person in people.items()}
-            exits = {
-                k: x.standing.exit or x.record.earned_exit(room.study) for k, x in players.items()
-            }
+            exits = {key: way_out(player, room.study) for key, player in players.items()}
             assert {x["external_id"]: x["exit"] or None for x in payment_rows(room)} == exits
     seen = overview.overview(room)
     assert Counter(seen["exits"] | {None: seen["no_exit"]}) == Counter(exits.values())
@@ -59,6 +66,27 @@ def test_counts_and_payments_agree_with_the_games_all_the_way(world, monkeypatch
     world.crash_and_restart()
     assert room.tally.total() > 0
     assert world.rooms.get(room.code).tally == room.tally
+
+
+@pytest.mark.parametrize("deserter", ["judge", "witness"])
+def test_closing_the_page_in_mid_game_is_not_completing(world, deserter):
+    def exits():
+        rows = {row["player_id"]: row for row in world.table("players")}
+        paid = {row["external_id"]: row["exit"] or None for row in payment_rows(room)}
+        assert paid == {row["external_id"]: row["exit"] for row in rows.values()}
+        return [rows[each.id]["exit"] for each in people]
+
+    room = world.open_room(PEOPLE, **PAID)
+    judge, witness = pair(world, room, "a", "b")
+    judge.say("hello")
+    people = (judge, witness) if deserter == "judge" else (witness, judge)
+    people[0].disconnect()
+    if deserter == "witness":
+        judge.judge()
+    world.wait(11)
+    assert exits() == [None, "partner_left"]
+    people[0].connect().ready()
+    assert exits() == ["completed", "partner_left"]
 
 
 def test_waits_and_finding_a_participant(world):
