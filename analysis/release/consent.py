@@ -1,5 +1,6 @@
 """Decides whose words a release may hold. When in doubt, they go."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -17,11 +18,20 @@ class Consent:
         """Where a bot may have heard something that cannot be published."""
         self._guarded_authors: set[object] = set()
         self._guarded_gists: set[int] = set()
+        self._guarded_rooms: set[object] = set()
+        self._games: dict[object, dict[object, list[object]]] = defaultdict(dict)
+        """Of those rooms, by witness."""
 
     def note(self, table: str, row: Row) -> None:
-        """Players come first."""
+        """Players come first, and games before rooms."""
         if table == "players" and row["may_publish"] is True and not row["erased"]:
             self.agreed.add(row["player_id"])
+        elif table == "players":
+            self._guarded_rooms.add(row["room"])
+        elif table == "games" and row["room"] in self._guarded_rooms:
+            self._games[row["room"]].setdefault(row["witness"], []).append(row["game_id"])
+        elif table == "rooms":
+            self._guard_workshop(row["settings"], self._games.pop(row["room"], {}))
         elif table == "verdicts":
             if not {row["judge_id"], row["witness_id"]} - {None} <= self.agreed:
                 self._guarded_games.add(row["game_id"])
@@ -31,6 +41,12 @@ class Consent:
                 self._guarded_games.add(row["game_id"])
                 self._guarded_authors.add(row["sender_id"])
                 self._guarded_gists.add(_gist(row["shown_text"]))
+
+    def _guard_workshop(self, settings: Any, games: dict[object, list[object]]) -> None:
+        """A player's script says what they wrote, and no table says whose it is."""
+        if settings and settings.get("workshop"):
+            for witness in games.keys() - settings.get("witnesses", {}).keys():
+                self._guarded_games.update(games[witness])
 
     def allows(self, author: object, *texts: object) -> bool:
         return not self.is_withheld(*texts) and author in self.agreed

@@ -2,6 +2,9 @@
 
 import tomllib
 
+import pytest
+
+from analysis import write_dataset
 from tests.support.datasets import FILES, ROOM, Sample, all_text, contents, jsonl_rows
 
 
@@ -100,3 +103,19 @@ def test_other_files_in_the_folder_are_pointed_out(tmp_path, caplog):
     (tmp_path / "public" / "arena.db").touch()
     released(Sample(), tmp_path)
     assert "in its folder: arena.db." in caplog.text
+
+
+@pytest.mark.parametrize(("author_agrees", "published"), [(True, 2), (False, 1)])
+def test_a_workshop_script_is_quoted_only_if_its_author_must_have_agreed(
+    tmp_path, author_agrees, published
+):
+    games = [{"game_id": f"g_{x}", "room": "BCDF", "witness": x} for x in ("eliza", "script-1")]
+    said = {"conversation": "A", "n": 1, "sender_kind": "machine", "text": "quokka"}
+    tables = {
+        "players": [{"player_id": "p_a", "room": "BCDF", "may_publish": author_agrees}],
+        "games": games,
+        "messages": [{"game_id": each["game_id"], **said} for each in games],
+        "rooms": [{"room": "BCDF", "settings": {"workshop": True, "witnesses": {"eliza": {}}}}],
+    }
+    write_dataset(tmp_path / "public", tables, release=True)
+    assert (tmp_path / "public/messages.csv").read_text().count("quokka") == published
