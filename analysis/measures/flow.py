@@ -37,7 +37,7 @@ class Flow(Lost):
 
 def flow(verdicts: Verdicts, context: Context) -> Flow:
     players, games = context.players, context.games
-    gone = set(players["player_id"][players["exit"].isin(_DROPPED_OUT)])
+    gone = _gone(context)
     rows = verdicts.asked[["witness", "verdict", "excluded", "counted", "judge_id"]]
     dealt = tally(games["witness"])
 
@@ -64,6 +64,15 @@ def flow(verdicts: Verdicts, context: Context) -> Flow:
         "judges": len(set(verdicts.counted["judge_id"].unique()) - {""}) or None,
         "witnesses": {name: lost(parts[name], dealt.get(name, 0)) for name in sorted(parts)},
     }
+
+
+def _gone(context: Context) -> set[str]:
+    """Most who drop out of a queue just close the page. After rounds, nobody has a way out."""
+    players, rooms = context.players, context.rooms
+    studies = zip(rooms["room"], rooms["settings"], strict=True)
+    queues = [room for room, study in studies if study.get("matching") == "queue"]
+    unfinished = (players["exit"] == "") & players["room"].isin(queues)
+    return set(players["player_id"][players["exit"].isin(_DROPPED_OUT) | unfinished])
 
 
 def _stages(players: pd.DataFrame, answers: pd.DataFrame) -> dict[str, int]:

@@ -35,6 +35,9 @@ def ratings(games: pd.DataFrame, answers: pd.DataFrame) -> dict[str, Rating]:
         rows = rows.assign(**{form: rows["game_id"].map(_on_the_scale(given["answer"]))})
     players = asked.drop_duplicates("game_id").set_index("game_id")["player_id"]
     rows = rows.assign(player=rows["game_id"].map(players))
+    # A release shuffles the games, but keeps each person's answers in their order.
+    places = pd.Series(range(len(players)), index=players.index)
+    rows = rows.assign(place=rows["game_id"].map(places)).sort_values("place")
     return {str(name): _rating(part) for name, part in rows.groupby("witness")}
 
 

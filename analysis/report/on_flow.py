@@ -27,6 +27,8 @@ def flow(results: Format) -> Iterator[Block]:
             steps.append(["Gave a verdict that is analysed", str(found["judges"])])
         yield table(["Step", "Players"], steps)
     if exits := Counter(found["exits"]).most_common():
+        if staying := found["stages"]["joined"] - sum(found["exits"].values()):
+            exits.append(("closed the page or still in the room", staying))
         yield f"How players left: {listed(f'{_spaced(exit)} ({n})' for exit, n in exits)}."
     if not found["asked"] or (found["games"] is None and found["asked"] == found["analysed"]):
         return

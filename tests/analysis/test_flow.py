@@ -54,6 +54,13 @@ def test_everyone_and_every_verdict_is_accounted_for():
     assert results["witnesses"]["human"]["exclusions"] == {"witness_silent": 2}
 
 
+@pytest.mark.parametrize(("matching", "dropped_out"), [("queue", 1), ("rounds", 0)])
+def test_a_judge_who_closes_the_page_drops_out_of_a_queue(matching, dropped_out):
+    verdicts = rows("echo", "-", judge_id="a", room="BCDF")
+    found = two_party(verdicts, players=[player("a", "played")], rooms=[room(matching=matching)])
+    assert found["flow"]["dropped_out"] == dropped_out
+
+
 def test_ratings():
     found = ratings((5, 3), (6, 2), (4, 4), (3, 4), (7, None), (None, None))
     # The changes have a mean of -1.25 and a standard error of 1.109, with 3 degrees of freedom.
@@ -80,8 +87,10 @@ def test_ratings_that_do_not_vary_have_no_test(pairs):
     assert json.dumps(found, allow_nan=False)
 
 
-def test_only_a_persons_first_pair_of_ratings_counts():
+@pytest.mark.parametrize("order", [1, -1])
+def test_only_a_persons_first_pair_of_ratings_counts_however_the_games_are_sorted(order):
     tables = disclosed((7, 2), (2, 2))
+    tables["games"] = tables["games"][::order]
     tables["answers"] = [{**row, "player_id": "p_0"} for row in tables["answers"]]
     found = summarize(**tables)["formats"]["disclosed"]["ratings"]["eliza"]
     assert (found["n"], found["change"]) == (1, -5)
