@@ -84,6 +84,8 @@ function between(room) {
     text = room.answers_held
       ? "Ask for a guess first: how did we do? Then each phone shows its own answers."
       : "Give everyone a moment with their phone. Then go through it together.";
+  if (room.format === "disclosed" && room.answers_held)
+    text = "Each phone will show the rules. Ask pupils to rate again only after your explanation.";
   return {
     heading: onward && justRevealed ? "The answers are out" : `Round ${room.round} is over`,
     text,
