@@ -11,6 +11,7 @@ import click
 from click.core import ParameterSource
 
 from arena.cli.options import db_option
+from arena.cli.stored import stored_tables, without_collection
 
 if TYPE_CHECKING:
     from analysis.reading.export import Export
@@ -73,7 +74,7 @@ def command(
     if html and html.is_file() and not _may_be_replaced(html):
         raise click.UsageError(f"{html} exists and is not a web page. Give --html another name.")
     try:
-        with _notes_on_stderr():
+        with _notes_on_stderr(), without_collection():
             summary = _summarize(table, db, room, include, tags)
             _present(summary, as_json, html, figures)
     except AnalysisError as error:
@@ -93,7 +94,6 @@ def _summarize(
     table: Path | None, db: str, room: str | None, include: tuple[str, ...], tags: Path | None
 ) -> "Summary":
     import analysis
-    from arena.cli.stored import stored_tables
     from arena.game.labels import tidy_code
 
     tagged = analysis.read_tags(tags) if tags else None

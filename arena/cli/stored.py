@@ -1,5 +1,6 @@
 """The database, as the commands that read it see it."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -29,3 +30,13 @@ def stored_tables(db: str, room: str | None, *, streams: bool = False) -> Iterat
             yield dataset(connection, chosen, streams=streams)
     except StoreError as error:
         raise click.ClickException(str(error)) from error
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Rows hold no cycles, yet the collector would search all of them again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

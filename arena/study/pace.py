@@ -14,7 +14,7 @@ Power = Annotated[float, Field(ge=0, le=1)]
 
 
 class PersonPace(Section):
-    """One person in one game. Times are adjusted to messages of the usual length."""
+    """One person in one game. Times are partly adjusted for the length of the messages."""
 
     seconds: list[Seconds] = []
     unanswered_seconds: Seconds | None = None

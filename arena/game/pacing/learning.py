@@ -18,6 +18,8 @@ LEVEL_DOUBT = 1.0
 LONGEST_SURPRISE = 2.5
 """A wait longer than this many deviations is a person who has gone, not a slow room."""
 ENOUGH_FOR_A_LIMIT = 80
+LENGTH_WEIGHT = 0.6
+"""How far a bot's own lengths move the run that it follows. At 1, its spread would give it away."""
 
 _NORMAL = NormalDist()
 
@@ -72,9 +74,15 @@ def _fit_lengths(gaps: Sequence[Gap]) -> Pace:
 
 
 def _adjust(run: Run, shape: Pace) -> PersonPace:
+    """Takes some of the effect of length out of a run, to make room for a bot's own."""
+
+    def effect(gap: Gap) -> float:
+        return length_effect(shape, gap.heard_chars, gap.chars or shape.usual_chars)
+
+    usual = fmean(map(effect, run.replies)) if run.replies else 0
+
     def at_usual_length(gap: Gap) -> float:
-        chars = gap.chars or shape.usual_chars
-        return gap.seconds / exp(length_effect(shape, gap.heard_chars, chars))
+        return gap.seconds / exp((1 - (1 - LENGTH_WEIGHT**2) ** 0.5) * (effect(gap) - usual))
 
     return PersonPace.model_construct(
         seconds=[at_usual_length(gap) for gap in run.replies],
@@ -124,9 +132,9 @@ def _wordiness(runs: Sequence[Run], usual_chars: float) -> dict[str, list[float]
     for run in runs:
         for turn, gap in enumerate(run.replies):
             lengths[run.witness][turn > 0].append(gap.chars)
-    people = [_usual(chars, usual_chars) for chars in lengths.pop(HUMAN, ([], []))]
+    lengths.pop(HUMAN, None)
     return {
-        name: [_usual(chars, usual) / usual for chars, usual in zip(own, people, strict=True)]
+        name: [_usual(chars, usual_chars) / usual_chars for chars in own]
         for name, own in lengths.items()
     }
 

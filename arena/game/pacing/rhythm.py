@@ -11,13 +11,13 @@ from math import exp, inf, log
 from random import Random
 from statistics import fmean, pstdev
 
-from arena.game.pacing.learning import length_effect, own_share
+from arena.game.pacing.learning import LENGTH_WEIGHT, length_effect, own_share
 from arena.game.pacing.prior import BETWEEN, DEVIATIONS
 from arena.game.style import Style, draw_style
 from arena.study.pace import Pace, PersonPace
 
 ENOUGH_DEVIATIONS = 40
-BLUR = 0.2
+BLUR = 0.1
 """Noise, as a share of the room's own spread, so that no run is copied exactly."""
 LENGTH_ALLOWANCE = 6
 """A bot may be this many times wordier than the room's people and still keep their time."""
@@ -68,7 +68,8 @@ class Rhythm:
         wordiness = latest.pace.wordiness.get(self._witness, (1, 1))[turn > 0]
         excused = min(LENGTH_ALLOWANCE, max(1 / LENGTH_ALLOWANCE, wordiness))
         usual = self._log_seconds(crowd, turn, rng) + self._offset + rng.gauss(0, crowd.blur)
-        seconds = exp(usual + length_effect(pace, heard_chars, chars / excused))
+        weight = LENGTH_WEIGHT if self._model else 1
+        seconds = exp(usual + weight * length_effect(pace, heard_chars, chars / excused))
         longest = pace.longest_seconds or inf
         # Being slower than everybody would tell. Mirrored, so that no one value stands out.
         return max(longest / 2, longest**2 / seconds) if longest < seconds < inf else seconds

@@ -42,7 +42,7 @@ SAVED = {
     "quoted and padded": each_line(lambda line: '"' + line.replace(",", '" , "') + '" '),
     "invisible characters": HEADER + BODY.replace(",", "\xa0,\u200b").replace("007", "007\0"),
     "decomposed accents": CLEAN.replace("é", "e\u0301"),
-    "title rows": 'Year 9, "Tuesday\nWitness,Ms Okoro\n\n' + CLEAN,
+    "title rows": 'Year 9, "Tuesday\nWitness,Room 12\n\n' + CLEAN,
     "blank rows": "\n,,\n" + CLEAN.replace("\n", "\n\n,,\n  \n"),
     "empty columns": each_line(lambda line: f",{line},,"),
     "header spelling": " WITNESS ,Judged-Human? (yes/no),judgeId\n" + BODY,
