@@ -25,10 +25,11 @@ class Rating(TypedDict):
     counts_before: list[int]
     counts_after: list[int]
     missing: int
+    excluded: int
 
 
 def ratings(games: pd.DataFrame, answers: pd.DataFrame) -> dict[str, Rating]:
-    rows = games[["game_id", "witness"]]
+    rows = games[["game_id", "witness", "ratings_excluded"]]
     asked = answers[(answers["question"] == "understood") & (answers["answer"] != "")]
     for form in FORMS:
         given = asked[asked["form"] == form].drop_duplicates("game_id").set_index("game_id")
@@ -49,7 +50,8 @@ def _on_the_scale(answers: "pd.Series[Any]") -> "pd.Series[float]":
 
 
 def _rating(games: pd.DataFrame) -> Rating:
-    complete = games.dropna(subset=list(FORMS))
+    kept = games[games["ratings_excluded"] == ""]
+    complete = kept.dropna(subset=list(FORMS))
     # In a second game, the player has seen the rules already.
     first = complete.drop_duplicates("player")
     before, after = (first[form].to_numpy(dtype=int) for form in FORMS)
@@ -67,7 +69,8 @@ def _rating(games: pd.DataFrame) -> Rating:
         "rose": int(np.sum(change > 0)),
         "counts_before": [int(np.sum(before == point)) for point in SCALE],
         "counts_after": [int(np.sum(after == point)) for point in SCALE],
-        "missing": len(games) - len(complete),
+        "missing": len(kept) - len(complete),
+        "excluded": len(games) - len(kept),
     }
 
 

@@ -36,10 +36,10 @@ def _ratings(results: Format) -> Iterator[Block]:
     )
     yield table(["Program", "People", "Before", "After", "Change", "95% interval", "p"], means)
     moves = (
-        [name, *map(str, (r["fell"], r["same"], r["rose"], r["missing"]))]
+        [name, *map(str, (r["fell"], r["same"], r["rose"], r["missing"], r["excluded"]))]
         for name, r in ratings.items()
     )
-    yield table(["Program", "Fell", "Same", "Rose", "Missing"], moves)
+    yield table(["Program", "Fell", "Same", "Rose", "Missing", "Excluded"], moves)
     yield Note("Ratings from 1 to 7, before and after seeing the rules. Missing: a game lacks one.")
 
 

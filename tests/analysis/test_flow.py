@@ -73,6 +73,7 @@ def test_ratings():
         "same": 1,
         "rose": 1,
         "missing": 2,
+        "excluded": 0,
         "interval": pytest.approx([-4.778, 2.278], abs=1e-3),
         "p": pytest.approx(0.342, abs=1e-3),
         "counts_before": [0, 0, 1, 1, 1, 1, 0],

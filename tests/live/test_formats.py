@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from analysis import summarize
 from arena.live import control
 from tests.support.refusals import refused
 from tests.support.screen import by_role
@@ -121,6 +122,19 @@ def test_a_disclosed_game_is_rated_before_and_after_its_rules_are_shown(world):
         ("after", "2"),
     ]
     assert world.table("verdicts") == []
+
+
+def test_the_ratings_of_an_interrupted_game_are_flagged_and_left_out(world):
+    _, (whole, cut) = world.playing(2, ELIZA, format="disclosed")
+    for each in (whole, cut):
+        each.say("hello")
+    world.wait(180)
+    whole.answer("before", understood=6).answer("after", understood=2)
+    world.crash_and_restart()
+    cut.connect().answer("before", understood=1).answer("after", understood=7)
+    tables = {name: world.table(name) for name in ("verdicts", "games", "players", "answers")}
+    found = summarize(**tables)["formats"]["disclosed"]["ratings"]["eliza"]
+    assert (found["n"], found["change"], found["excluded"]) == (1, -4, 1)
 
 
 def test_nobody_waits_for_a_partner_who_is_known_to_be_a_program(world):

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from arena.game.formats import Kind, Question
 from arena.store.dataset.earlier import played_before
-from arena.store.dataset.exclusions import Case, rules_of
+from arena.store.dataset.exclusions import Exclusions
 from arena.store.dataset.plays import Seat, plays
 from arena.store.dataset.source import Row, Source
 
 
 def games(source: Source) -> Iterator[Row]:
+    is_rated = source.format.question is Question.HOW_WELL_UNDERSTOOD
+    exclusions = Exclusions(source) if is_rated else None
     for play in plays(source):
         seats, game = play.seats, play.seats[0]
         judges = [seat for seat in source.format.judges if seats[seat].player_id]
@@ -27,30 +29,27 @@ def games(source: Source) -> Iterator[Row]:
             "bot_version": witness.bot_version,
             "bot_hash": witness.bot_hash,
             "chat_ms": game.chat_ms,
+            "ratings_excluded": exclusions and exclusions.next_reason(play, judges[0]),
         }
 
 
 def verdicts(source: Source) -> Iterator[Row]:
     if source.format.question is Question.HOW_WELL_UNDERSTOOD:
         return
-    rules = rules_of(source.study)
-    veterans = played_before(source) if "played_before" in rules else set()
-    asked: Counter[str] = Counter()
+    exclusions = Exclusions(source)
     for play in plays(source):
         for seat in source.format.judges:
             judge, position = play.seats[seat], play.positions[seat]
             if judge.player_id is None or judge.ending is None:
                 continue
-            asked[judge.player_id] += 1
             witness, partners = play.seats[position.subject], play.partners(seat)
             person = next((each for each in partners if each.player_id), None)
-            case = Case(play, judge, partners, asked[judge.player_id], veterans)
-            exclusion = next((name for name, applies in rules.items() if applies(case)), None)
+            exclusion = exclusions.next_reason(play, seat)
             yield {
                 "game_id": judge.game_id,
                 **source.keys,
                 "judge_id": judge.player_id,
-                "judge_game_number": case.game_number,
+                "judge_game_number": exclusions.asked[judge.player_id],
                 "witness": witness.name,
                 "witness_kind": (Kind.HUMAN if witness.player_id else Kind.MACHINE).value,
                 "witness_id": person and person.player_id,
