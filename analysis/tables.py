@@ -24,7 +24,10 @@ class Context(NamedTuple):
 
 # The columns that are read. Those of the first kind must be there.
 _COLUMNS = {
-    "games": (("game_id", "witness"), ("room", "mode", "format", "ending", "witness_fault", "ratings_excluded")),
+    "games": (
+        ("game_id", "witness"),
+        ("room", "mode", "format", "ending", "witness_fault", "ratings_excluded"),
+    ),
     "players": (("player_id", "room"), ("exit", "stage")),
     "answers": (("player_id", "form", "question", "answer"), ("game_id",)),
     "rooms": (("room", "settings"), ("mode", "study_hash")),

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Row
 
 from arena.game.standing import Phase
-from arena.live import slides
+from arena.live import alerts, slides
 from arena.live.room import Room
 from arena.store import lesson
 from arena.store.players import latest_players
@@ -22,7 +22,6 @@ def summary(room: Room) -> dict[str, Any]:
     in_memory: list[Any] = list(room.players.values())[-LISTED_PLAYERS:]
     rows = lane.glance(lambda db: latest_players(db, room.code, LISTED_PLAYERS), in_memory)
     players = [_describe(room, row) for row in rows]
-    stored_alerts = lane.glance(lambda db: lesson.unseen_alert_count(db, room.code), 0)
     present = room.players.values()
     state, ends_in_ms = stage(room)
     return {
@@ -45,7 +44,7 @@ def summary(room: Room) -> dict[str, Any]:
         "approves_lines": room.bots.memory.in_use and room.study.lines_need_approval,
         "problem": lane.problem or room.bots.problem,
         "votes": votes(room),
-        "alerts": stored_alerts + len(room.early_alerts),
+        "alerts": alerts.count(room),
         "slides": [] if slides.obstacle(room) else slides.deck(room.study),
         "slide": slides.chosen(room).model_dump(),
         "counts": {

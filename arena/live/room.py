@@ -8,7 +8,6 @@ from arena.game.standing import Standing
 from arena.game.views import Situation
 from arena.game.way import situation_of
 from arena.live.bot_bench import BotBench
-from arena.live.early_alerts import EarlyAlerts
 from arena.live.player import Player
 from arena.live.room_clock import RoomClock
 from arena.live.services import Services
@@ -39,7 +38,6 @@ class Room:
         self.first_seq = row.restarts * SEQ_PER_RESTART
         self.locked, self.slide = row.locked, row.slide
         self.answers_held = stored.answers_held
-        self.early_alerts = EarlyAlerts()
 
         rounds = [(x.row.round, x.row.started_ms) for x in stored.latest_games if x.row.round]
         self.round, self.round_began_ms = max(rounds, default=(0, -1))

@@ -156,8 +156,7 @@ class Rooms:
     def _tidy(self, held: _Held) -> None:
         room = held.room
         roster.sweep(room)
-        in_use = room.players or room.tables or room.early_alerts
-        held.idle_sweeps = 0 if in_use else held.idle_sweeps + 1
+        held.idle_sweeps = 0 if room.players or room.tables else held.idle_sweeps + 1
         if held.idle_sweeps >= SWEEPS_BEFORE_CLOSING:
             with self._lock:
                 if not held.idle_sweeps:

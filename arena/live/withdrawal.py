@@ -44,7 +44,6 @@ def withdraw(room: Room, player: Player) -> None:
             room.slide, room.tally = None, after.tally
             room.bots.memory.take(after.lines)
             room.bots.scripts.take(after.scripts)
-            room.early_alerts.erase(player.id)
             _renew_tables(room, after.changed)
     room.services.scrub()
     room.show(player)

@@ -1,10 +1,8 @@
 """A script's way from its author, by the host, into the next round."""
 
-from hashlib import sha256
 from typing import Any
 
 from arena.game.commands import Refusal
-from arena.game.events import Alerted, Concern
 from arena.game.help import help_text
 from arena.game.labels import new_id
 from arena.game.safety import is_worrying
@@ -12,7 +10,7 @@ from arena.game.text import shown_message
 from arena.live.player import Player
 from arena.live.room import Room
 from arena.live.services import timestamp
-from arena.store import changes, scripts
+from arena.store import changes, scripts, workshop_alerts
 from arena.store.tables import ScriptRow
 from arena.study.model import Study
 
@@ -38,13 +36,8 @@ def screen(room: Room, player: Player, message: str) -> None:
         return
     if not player.throttle.allows(room.services.clock.now_ms()):
         raise Refusal("too_fast", "That was too many requests at once. Wait a moment.")
-    seat = room.services.lane.read(lambda db: scripts.latest_seat(db, player.id))
-    if seat:
-        key = f"workshop {sha256(message.encode()).hexdigest()}"
-        alert = Alerted(seat.seat, key, Concern.WITHHELD, message, room.clock.now())
-        room.services.lane.commit([changes.record(seat.game_id, alert)])
-    else:
-        room.early_alerts.add(player.id, player.name, message)
+    now = room.clock.now()
+    room.services.lane.transact(lambda db: workshop_alerts.add(db, player.id, message, now))
     raise Refusal("withheld", help_text(study))
 
 

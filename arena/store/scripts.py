@@ -7,7 +7,7 @@ from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from arena.store.changes import Change, add
-from arena.store.tables import GameRow, PlayerRow, ScriptRow, SeatRow
+from arena.store.tables import PlayerRow, ScriptRow
 
 _IN_ORDER = (col(ScriptRow.submitted_at), col(ScriptRow.id))
 _NOT_ERASED = col(ScriptRow.text) != ""
@@ -44,12 +44,6 @@ def listed(connection: Connection, room: str) -> list[Row[Any]]:
     )
     query = query.join_from(ScriptRow, PlayerRow).where(col(ScriptRow.room) == room, _NOT_ERASED)
     return list(connection.execute(query.order_by(*_IN_ORDER)))
-
-
-def latest_seat(connection: Connection, player_id: str) -> SeatRow | None:
-    query = select(SeatRow).join(GameRow).where(SeatRow.player_id == player_id)
-    with Session(connection) as session:
-        return session.exec(query.order_by(col(GameRow.started_ms).desc()).limit(1)).first()
 
 
 def submit(row: ScriptRow) -> list[Change]:

@@ -191,6 +191,18 @@ class AlertRow(SQLModel, table=True):
     seen: bool = Field(default=False, index=True)
 
 
+class WorkshopAlertRow(SQLModel, table=True):
+    """A worrying message to a script on the workbench, where there is no game."""
+
+    __tablename__ = "workshop_alert"
+
+    id: str = Field(primary_key=True)
+    player_id: str = Field(foreign_key="player.id", index=True)
+    text: str
+    at_ms: int = Field(sa_type=BigInteger)
+    seen: bool = False
+
+
 class ScriptRow(SQLModel, table=True):
     """An ELIZA script from the workshop. It never changes, since games are played with it."""
 

@@ -149,6 +149,9 @@ def test_it_reaches_the_host_before_the_first_game_too_and_waits_to_be_seen(worl
     pupil.disconnect()
     world.wait(600)
     room = world.rooms.get(room.code)
+    world.crash_and_restart()
+    room = world.rooms.get(room.code)
+    pupil.connect()
     (alert,) = alerts.unseen(room)
     assert (alert["player"], alert["text"]) == (pupil.id, "i want to kill myself")
     assert hosting.summary(room)["alerts"] == 1

@@ -1,10 +1,8 @@
 """The tables of games and of verdicts."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from arena.game.formats import Kind, Question
-from arena.store.dataset.earlier import played_before
 from arena.store.dataset.exclusions import Exclusions
 from arena.store.dataset.plays import Seat, plays
 from arena.store.dataset.source import Row, Source
