@@ -13,6 +13,7 @@ from arena.live.player import Player
 from arena.live.room import Room
 from arena.live.services import timestamp
 from arena.store import changes
+from arena.store.drafts import draft
 from arena.store.players import StoredPlayer
 from arena.store.tables import PlayerRow
 
@@ -69,7 +70,8 @@ def _admit(room: Room, external_id: str | None, referral: Referral) -> tuple[Pla
     name = new_name(room.joined, room.names, room.study.language, rng)
     if room.joined <= PLAIN_NAMES:
         room.names.add(name)
-    row = PlayerRow(
+    row = draft(
+        PlayerRow,
         id=new_id("p", room.services.ids),
         room=room.code,
         name=name,

@@ -14,6 +14,7 @@ from arena.live.witnesses import make_bot, try_bots
 from arena.live.workshop_bot import WorkshopBot
 from arena.live.workshop_witnesses import EnteredScripts
 from arena.store import changes
+from arena.store.drafts import draft
 from arena.store.rooms import StoredRoom
 from arena.store.tables import SeatRow, SpendingRow
 from arena.study.model import Study
@@ -63,7 +64,8 @@ class BotBench:
             version, fingerprint = WorkshopBot.version, self.scripts.fingerprint(name)
         else:
             version, fingerprint = self._samples[name].version, self._samples[name].fingerprint
-        return SeatRow(
+        return draft(
+            SeatRow,
             game_id=game_id,
             seat=seat,
             name=name,

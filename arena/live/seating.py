@@ -15,6 +15,7 @@ from arena.live.room import Room
 from arena.live.services import timestamp
 from arena.live.table import Table
 from arena.store import changes
+from arena.store.drafts import draft
 from arena.store.games import StoredGame
 from arena.store.tables import GameRow, SeatRow
 
@@ -27,8 +28,13 @@ def begin_games(
     games: list[StoredGame] = []
     for cast in casts:
         game_id = new_id("g", room.services.ids)
-        row = GameRow(
-            id=game_id, room=room.code, round=round_number, started_at=started_at, started_ms=now
+        row = draft(
+            GameRow,
+            id=game_id,
+            room=room.code,
+            round=round_number,
+            started_at=started_at,
+            started_ms=now,
         )
         seats = [_seat_row(room, game_id, seat, each, now) for seat, each in enumerate(cast)]
         games.append(StoredGame(row, seats, messages=[], verdicts=[]))
@@ -71,7 +77,8 @@ def _seat_row(room: Room, game_id: str, seat: int, occupant: Occupant, now: int)
     if occupant.player is None:
         return room.bots.seat_row(game_id, seat, occupant.name)
     since_ms = room.players[occupant.player].standing.waiting_since_ms or 0
-    return SeatRow(
+    return draft(
+        SeatRow,
         game_id=game_id,
         seat=seat,
         name=occupant.name,

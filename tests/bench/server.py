@@ -41,9 +41,9 @@ async def top_speed(folder, server):
         for each in talkers:
             each.speak()
         await traffic.measure(1)
-        rates = [len(await traffic.measure(2)) / 2 for _ in range(3)]
+        rate = len(await traffic.measure(10)) / 10
         hall.dismiss(talkers)
-    return median(rates)
+    return rate
 
 
 async def saturated(folder):
