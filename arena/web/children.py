@@ -11,7 +11,7 @@ from arena.live.services import log
 from arena.web.logs import without_quotes
 
 SECONDS = 600
-NICENESS = 5
+NICENESS = 12
 
 _one_at_a_time = threading.Lock()
 
