@@ -10,7 +10,7 @@ R = TypeVar("R", bound=SQLModel)
 
 def draft(table: type[R], **values: object) -> R:
     """Only to be read and added: it skips the ORM's tracking, which is nearly all of the cost."""
-    row = table.__new__(table)
+    row: R = table.__new__(table)
     vars(row).update(_defaults(table), **values)
     return row
 

@@ -3,7 +3,7 @@
 from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Label, Row, select
 from sqlmodel import col
 
 from arena.store import changes
@@ -30,7 +30,7 @@ def add(connection: Connection, player_id: str, text: str, now: int) -> None:
 
 
 def unseen(connection: Connection, room: str) -> list[Row[Any]]:
-    player = col(WorkshopAlertRow.player_id).label("player")
+    player: Label[str] = col(WorkshopAlertRow.player_id).label("player")
     query = select(
         col(WorkshopAlertRow.id), col(WorkshopAlertRow.text), player, col(PlayerRow.name)
     )
