@@ -29,7 +29,7 @@ def test_a_model_plays_through_a_restart_and_its_key_is_kept_nowhere(tmp_path):
         server.start()
         judge.connect().say("are you real").until_my_turn().judge()
         tables = server.export()
-    assert judge.texts[1] == "not much, you?"
+    assert judge.words[1] == "not much, you"
     assert len(endpoint.requests) == 3
     assert "not much, you?" in str(endpoint.requests[-1])
     assert [row["flagged"] for row in tables["messages"]] == [False, False, False, True]
