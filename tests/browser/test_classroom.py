@@ -1,3 +1,4 @@
+import re
 import time
 
 import pytest
@@ -134,8 +135,7 @@ def test_a_latecomer_plays_and_a_phone_that_slept_a_minute_catches_up(server, ne
     # Only the phone's clock jumps, so a countdown that is right again has come from the server.
     set_hidden(page, hidden=True)
     skip_ahead(page, 60)
-    expect(page.get_by_role("timer")).not_to_contain_text("2:")
-    assert seconds_left(page) < 120
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"^\s*1:\d\d\s*$"))
     set_hidden(page, hidden=False)
     expect(page.get_by_role("timer")).to_contain_text("2:")
     say(page, "after my nap")

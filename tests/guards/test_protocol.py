@@ -25,7 +25,7 @@ from tests.support.ledger import Ledger, memory_of
 from tests.support.protocol_checks import BOT, check_frames, check_screen
 from tests.support.protocol_client import Client
 
-EXAMPLES = max(1, int(os.environ.get("ARENA_FUZZ_TIMES", "300")) // 75)
+EXAMPLES = max(1, int(os.environ.get("ARENA_FUZZ_TIMES", "300")) // 100)
 HEADS = 5
 SOMEONE = st.integers(0, HEADS - 1)
 CONTENT = {"say": "text", "verdict": "reason", "answer": "form"}

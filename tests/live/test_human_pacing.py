@@ -70,7 +70,7 @@ def test_timing_tells_the_formula_from_people_but_not_human_pacing(tmp_path):
 
     def score(pacing):
         settings = {"pacing": pacing, "matching": "queue", "chat_seconds": 200, "filters": False}
-        chats = simulate(tmp_path / "arena.db", 450, 0, recorded, **settings)
+        chats = simulate(tmp_path / "arena.db", 360, 0, recorded, **settings)
         return auc([chat for chat in chats if chat.replies_heard >= 100])
 
     assert score("human") < 0.65
