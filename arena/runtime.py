@@ -23,7 +23,7 @@ SPARE_DESCRIPTORS = 64
 UNSENT_BYTES = 131_072
 SIGNAL_POLL_SECONDS = 0.1
 SILENT_SECONDS = 75
-GC_THRESHOLDS = (5000, 10, 100)
+GC_THRESHOLDS = (2000, 10, 10)
 """A full collection stops every game for a moment, so it should be rare."""
 HANG_UP = "arena.hang_up"
 """In a WebSocket's `environ`: a function that cuts its connection, whatever is still unsent."""
