@@ -15,11 +15,13 @@ from arena.store.ownership import Lease
 class Worker:
     def __init__(self, lane: Lane, services: Services) -> None:
         self.stopping = False
+        self._has_lease = False
         self._name = secrets.token_hex(8)
         self._lane, self._services = lane, services
 
     def start(self) -> None:
         if self._lane.shared:
+            self._has_lease = True
             self._renew()
 
     def resign(self) -> None:
@@ -28,7 +30,14 @@ class Worker:
                 self._lane.transact(lambda db: workers.resign(db, self._name))
 
     def claim(self, code: str) -> Lease | None:
-        return self._lane.transact(lambda db: ownership.claim(db, code, self._name))
+        def claim(db: Connection) -> Lease | None:
+            lease = ownership.claim(db, code, self._name)
+            if lease and self._has_lease:
+                # Just after a stall the others think it dead, and would take the room at once.
+                workers.renew(db, self._name)
+            return lease
+
+        return self._lane.transact(claim)
 
     def orphans(self, *, starting: bool) -> set[str]:
         """The rooms with open games that no other living worker runs."""

@@ -74,7 +74,7 @@ class Nginx(Server):
     def owner_and_other(self, code):
         """The room must have been asked for already."""
         statuses = {x: x.host("GET", f"/{code}").status_code for x in self.workers}
-        assert sorted(statuses.values()) == [200, 503]
+        assert sorted(statuses.values()) == [200, 503], [x.log[-2000:] for x in self.workers]
         return sorted(statuses, key=statuses.get)
 
     def _is_up(self):

@@ -55,6 +55,26 @@ def test_a_clean_stop_hands_over_at_once_and_games_that_nobody_asks_for_run_out(
     eventually(lambda: any(query(db, closing, game=judge.view["game"])))
 
 
+def test_when_postgresql_restarts_the_host_is_told_and_no_room_moves(front, postgres, db):
+    chatter = Chatter(front, db)
+    chatter.say()
+    workers = front.owner_and_other(chatter.code)
+    logged = [len(worker.log) for worker in workers]
+    postgres.crash()
+    try:
+        assert_refused_and_told(front, chatter, "cannot reach its database")
+        time.sleep(HUNG_UP_MS / 1000)  # so that every lease runs out
+    finally:
+        postgres.start()
+    for worker in workers:
+        eventually(lambda worker=worker: worker.get("/healthz").ok)
+    assert_mended(front, chatter)
+    assert front.owner_and_other(chatter.code) == workers
+    for worker, start in zip(workers, logged, strict=True):
+        assert worker.log[start:].count("ERROR") == 1
+
+
+# Last, since it may log the error that the test above counts, and the log skips repeats.
 def test_a_worker_that_was_frozen_stores_and_acknowledges_nothing(front, db):
     chatter = Chatter(front, db)
     chatter.say()
@@ -73,22 +93,3 @@ def test_a_worker_that_was_frozen_stores_and_acknowledges_nothing(front, db):
     assert not answer["ok"]
     chatter.carry_on()
     assert front.owner_and_other(chatter.code) == [other, owner]
-
-
-def test_when_postgresql_restarts_the_host_is_told_and_no_room_moves(front, postgres, db):
-    chatter = Chatter(front, db)
-    chatter.say()
-    workers = front.owner_and_other(chatter.code)
-    logged = [len(worker.log) for worker in workers]
-    postgres.crash()
-    try:
-        assert_refused_and_told(front, chatter, "cannot reach its database")
-        time.sleep(HUNG_UP_MS / 1000)  # so that every lease runs out
-    finally:
-        postgres.start()
-    for worker in workers:
-        eventually(lambda worker=worker: worker.get("/healthz").ok)
-    assert_mended(front, chatter)
-    assert front.owner_and_other(chatter.code) == workers
-    for worker, start in zip(workers, logged, strict=True):
-        assert worker.log[start:].count("ERROR") == 1

@@ -4,6 +4,9 @@ from contextlib import closing
 import pytest
 
 from arena.live.host_key import generated_key
+from arena.live.services import Services
+from arena.live.worker import Worker as LiveWorker
+from arena.simulation.clock import VirtualClock
 from arena.store import changes, ownership, workers
 from arena.store.database import open_for_writing
 from arena.store.errors import Elsewhere, StaleOwner, StoreError
@@ -70,6 +73,16 @@ def test_after_a_gap_for_all_the_first_worker_back_waits_for_the_others(url, pai
         b.claim()
     run_sql(url, f"UPDATE worker SET unsteady_ms = unsteady_ms - {workers.LEASE_MS + 1}")
     assert b.claim()
+
+
+def test_a_worker_that_stalled_keeps_a_room_that_it_claims_before_its_next_renewal(url, pair):
+    a, b = pair
+    stalled = LiveWorker(a, Services(a, VirtualClock()))
+    stalled.start()
+    let_pass(url, 2 * workers.LEASE_MS)
+    assert stalled.claim("CDFHJ")
+    with pytest.raises(Elsewhere):
+        b.claim()
 
 
 def test_of_two_workers_that_ask_at_once_one_gets_the_room(url, pair):
