@@ -72,12 +72,10 @@ def _alone_with(location: Location) -> Iterator[Connection]:
     if isinstance(location, Path):
         # With foreign keys on, rebuilding a table would delete its children.
         engine = sqlite.engine(location, "journal_mode=WAL")
-        with (
-            sqlite.sole_server(location),
-            engine.connect() as connection,
-            transaction(connection, writes=True),
-        ):
-            yield connection
+        with sqlite.sole_server(location):
+            sqlite.create_private(location)
+            with engine.connect() as connection, transaction(connection, writes=True):
+                yield connection
     else:
         with postgres.engine(location, patient=True).begin() as connection:
             postgres.lock_schema(connection)

@@ -1,5 +1,6 @@
 """Connections to an SQLite file, and the lock that keeps it to one server."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,6 +39,17 @@ def engine(path: Path, *pragmas: str, mode: str = "") -> Engine:
     made = create_engine("sqlite://", creator=connect, poolclass=NullPool, hide_parameters=True)
     event.listen(made, "begin", _begin)
     return made
+
+
+def create_private(path: Path) -> None:
+    """It will hold the host's key and the chats. SQLite gives its logs the same mode."""
+    # Closing a descriptor of a file in use would release this process's locks on it.
+    if path.exists():
+        return
+    try:
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    except OSError as error:
+        raise StoreError(f"Cannot create {path}: {error.strerror}. Check --db.") from error
 
 
 def inspector(path: Path) -> Engine:

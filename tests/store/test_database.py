@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -38,6 +39,24 @@ def from_the_future(path):
 def test_the_migrations_build_exactly_the_tables_of_the_model(location):
     with open_for_writing(location) as connection:
         command.check(alembic_config(connection))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes")
+def test_a_new_database_is_private_and_an_old_one_keeps_its_mode(tmp_path):
+    def modes():
+        with open_for_writing(path) as connection:
+            queries.rooms(connection)
+            return [
+                (tmp_path / f"arena.db{end}").stat().st_mode & 0o777 for end in ("", "-wal", "-shm")
+            ]
+
+    path, umask = tmp_path / "arena.db", os.umask(0o022)
+    try:
+        assert modes() == [0o600] * 3
+        path.chmod(0o660)
+        assert modes() == [0o660] * 3
+    finally:
+        os.umask(umask)
 
 
 def test_a_commit_reaches_the_disk(tmp_path):
