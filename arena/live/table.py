@@ -89,6 +89,13 @@ class Table:
                 self.services.lane.commit(self._fault_writes({seat: fault}))
                 self.faults[seat] = fault
 
+    def clear_fault(self, seat: int) -> None:
+        """For a person who is back while they can still answer."""
+        with self._turn:
+            if seat in self.faults and not (self.game.chat_end or seat in self.game.stepped_out):
+                self.services.lane.commit([changes.edit(SeatRow, self.game.id, seat, fault=None)])
+                del self.faults[seat]
+
     def _decide(self, command: Command, trace: changes.Trace | None = None) -> _Step:
         before = self.game
         events = decide(before, command, self.clock.now(), self.services.rng)

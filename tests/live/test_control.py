@@ -98,6 +98,28 @@ def test_a_removed_player_is_silence_to_their_partner_and_can_be_let_back(world)
     lobby.readmit(room, roster.by_id(room, witness.id))
     witness.ready()
     assert world.start_round(room) == 2
+    assert world.table("games")[0]["witness_fault"] == "left"
+
+
+@pytest.mark.parametrize(
+    ("then", "fault"), [("answers", None), ("stays away", "left"), ("has reported", "left")]
+)
+def test_a_witness_who_is_let_back_during_the_chat_has_not_left(world, then, fault):
+    room, people = world.playing(2, PEOPLE)
+    judge, witness = by_role(people)
+    frames = len(judge.say("hello").frames)
+    if then == "has reported":
+        witness.report()
+    lobby.leave(room, roster.by_id(room, witness.id), Exit.REMOVED)
+    lobby.readmit(room, roster.by_id(room, witness.id))
+    assert len(judge.frames) == frames
+    if then == "answers":
+        witness.say("back again")
+    else:
+        witness.disconnect()
+    judge.judge()
+    assert world.table("games")[0]["witness_fault"] == fault
+    assert judge._place[1].record.outcomes[judge.view["game"]].partner_left == bool(fault)
 
 
 @pytest.mark.parametrize("format", ["two-party", "three-party", "mutual"])
