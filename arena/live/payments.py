@@ -27,11 +27,11 @@ def payment_list(room: Room) -> str:
     text = io.StringIO()
     text.write("\ufeff")
     writer = csv.writer(text)
-    writer.writerow(["external_id", "exit", "code", "games", "bonus"])
+    writer.writerow(["external_id", "exit", "code", "games", "bonus", "missed"])
     for row in _everyone(room):
         code = recruiter.code(row.exit) if row.exit else None
         cells = [_inert(row.external_id), row.exit, _inert(code or ""), row.games]
-        writer.writerow([*cells, _bonus(row, recruiter)])
+        writer.writerow([*cells, _bonus(row, recruiter), row.missed])
     return text.getvalue()
 
 

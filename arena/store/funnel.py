@@ -19,7 +19,7 @@ from sqlmodel import col
 
 from arena.game.formats import FORMATS, Question
 from arena.game.forms import FormId
-from arena.store.progress import games_played, passed, successes, way_out
+from arena.store.progress import games_missed, games_played, passed, successes, way_out
 from arena.store.tables import GameRow, MessageRow, PlayerRow, SeatRow, VerdictRow
 from arena.study.model import Study
 
@@ -97,6 +97,7 @@ def participants(
         col(PlayerRow.erased),
         way_out(study).label("exit"),
         games_played().label("games"),
+        games_missed(study).label("missed"),
         successes(study).label("successes"),
     )
     query = query.where(col(PlayerRow.room) == room, external_id.is_not(None), *where)

@@ -25,6 +25,19 @@ def games_played() -> ColumnElement[int]:
     return select(func.count()).where(_SITTER == _PLAYER).correlate(PlayerRow).scalar_subquery()
 
 
+def games_missed(study: Study) -> ColumnElement[int]:
+    """Closed games in which they gave no verdict or, as the witness, left. A report is neither."""
+    own = (col(VerdictRow.game_id) == _GAME, col(VerdictRow.seat) == _SEAT)
+    missed = case(
+        (_SEAT.in_(FORMATS[study.format].judges), ~(exists().where(*own) | col(SeatRow.waived))),
+        else_=col(SeatRow.fault).is_not(None),
+    )
+    query = select(func.count()).select_from(SeatRow).join(GameRow, col(GameRow.id) == _GAME)
+    query = query.where(_SITTER == _PLAYER, col(GameRow.closed_ms).is_not(None))
+    query = query.where(col(SeatRow.stepped_out).is_(None), missed)
+    return query.correlate(PlayerRow).scalar_subquery()
+
+
 def successes(study: Study) -> ColumnElement[int]:
     """A person passes as human just when the verdict is right, so it counts for all in its game."""
     other = aliased(SeatRow)

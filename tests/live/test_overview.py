@@ -87,6 +87,23 @@ def test_closing_the_page_in_mid_game_is_not_completing(world, deserter):
     assert exits() == [None, "partner_left"]
     people[0].connect().ready()
     assert exits() == ["completed", "partner_left"]
+    missed = {row["exit"]: row["missed"] for row in payment_rows(room)}
+    assert missed == {"completed": "1", "partner_left": "0"}
+
+
+@pytest.mark.parametrize("way", ["reports", "is reported", "withdraws", "is still deciding"])
+def test_no_game_is_marked_as_missed_without_cause(world, way):
+    room = world.open_room(PEOPLE, **PAID)
+    judge, witness = pair(world, room, "a", "b")
+    if way == "reports":
+        judge.report()
+    elif way == "is reported":
+        witness.report()
+        judge.judge()
+    elif way == "withdraws":
+        judge.judge().ready().withdraw()
+    world.wait(9)
+    assert [row["missed"] for row in payment_rows(room)] == ["0", "0"]
 
 
 def test_waits_and_finding_a_participant(world):
