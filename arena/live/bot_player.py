@@ -1,7 +1,7 @@
 """A bot is a player: it reads its seat's view, and submits what a browser would."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from math import inf
 from random import Random
@@ -14,6 +14,7 @@ from arena.game.pacing.formulas import jones_bergen_seconds
 from arena.game.pacing.rhythm import Rhythm
 from arena.game.standing import Phase
 from arena.game.state import Game
+from arena.game.style import Style
 from arena.game.views import View, view
 from arena.game.way import at_table
 from arena.live.bot_bench import BotBench
@@ -47,6 +48,7 @@ class BotPlayer:
         self._mind = bench.mind(seat, table.cast[side.partner].player, said)
         self._thinking_since_ms: int | None = None
         self._has_failed = False
+        self._stored_style = Style(**seat.bot_style) if seat.bot_style else None
         self._last_view: View | None = None
         self._heard: list[str | None] = [None] if self._speaks_first else []
         self._heard_at_ms = table.game.started_ms
@@ -86,7 +88,16 @@ class BotPlayer:
 
     def _typed(self, reply: bots.Reply) -> tuple[str, changes.Trace]:
         english = self._witness.options.get("language", self._study.language) == "en"
-        return type_out(reply, self._rhythm.style, self._study.message_chars, english=english)
+        style = self._stored_style or self._rhythm.style
+        return type_out(reply, style, self._study.message_chars, english=english)
+
+    def _store_style(self) -> None:
+        """Drawn again after a restart or an erasure, it might be somebody else's."""
+        if self._stored_style is None and self._erasures == self._table.erasures:
+            seat, style = self._seat, self._rhythm.style
+            change = changes.edit(SeatRow, seat.game_id, seat.seat, bot_style=asdict(style))
+            self._table.services.lane.commit([change])
+            self._stored_style = style
 
     def _think(self) -> None:
         self._thinking_since_ms = self._table.clock.now()
@@ -126,6 +137,7 @@ class BotPlayer:
 
     def _send(self, say: Say, trace: changes.Trace) -> None:
         try:
+            self._store_style()
             events = self._table.submit(say, trace, self._erasures)
             if any(isinstance(each, Alerted) for each in events):
                 self._write_something_else(say)

@@ -125,6 +125,8 @@ class SeatRow(SQLModel, table=True):
     bot_seed: int | None = Field(default=None, sa_type=BigInteger)
     bot_version: str | None = None
     bot_hash: str | None = None
+    bot_style: dict[str, bool] | None = Field(default=None, sa_type=JSON)
+    """Stored before its first message. It is drawn from the room's people, who change."""
     lines_known: int | None = None
     """How many lines the room remembered when this bot sat down."""
 

@@ -11,7 +11,7 @@ from arena.game.pacing.runs import Gap, Run
 from arena.simulation.typists import Recorded
 from bots import Reply
 from bots.echo import Echo
-from tests.support.studies import ECHO
+from tests.support.studies import ECHO, PEOPLE
 from tests.support.timing import auc, simulate
 
 
@@ -101,3 +101,22 @@ def test_a_bot_keeps_one_style_through_a_game_and_games_differ(world):
             judge.say(f"question number {number}")
     styles = [{text[0].isupper() for text in judge.texts[1::2]} for judge in judges]
     assert {tuple(style) for style in styles} == {(True,), (False,)}
+
+
+@pytest.mark.parametrize("upset", ["restart", "erasure"])
+def test_a_bot_keeps_its_style_though_the_room_has_since_heard_people(world, monkeypatch, upset):
+    monkeypatch.setattr(Echo, "reply", lambda *_: Reply("Fine. And you?"))
+    _, people = world.playing(24, PEOPLE | {"echo": {"memory": "room"}})
+    judges = [each.say("hello") for each in people if each.role == "interrogator"]
+    with_bots = [each for each in judges if len(each.texts) == 2]
+    assert len({each.texts[1] for each in with_bots}) > 1
+    for witness in (each for each in people if each.role == "witness"):
+        witness.say("all in small letters")
+    others = [each.judge() for each in judges if each not in with_bots]
+    if upset == "restart":
+        world.crash_and_restart()
+    else:
+        others[0].leave().withdraw()
+    for judge in with_bots:
+        first, second = judge.connect().say("hello again").texts[1::2]
+        assert first == second

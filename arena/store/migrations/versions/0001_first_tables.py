@@ -107,6 +107,7 @@ def upgrade() -> None:
         sa.Column("bot_seed", sa.BigInteger),
         sa.Column("bot_version", sa.String),
         sa.Column("bot_hash", sa.String),
+        sa.Column("bot_style", sa.JSON),
         sa.Column("lines_known", sa.Integer),
     )
     op.create_index("ix_seat_player_id", "seat", ["player_id"])
