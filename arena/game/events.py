@@ -19,6 +19,8 @@ class Concern(StrEnum):
     """A message that reached no partner."""
     REASON = "reason"
     """A verdict whose reason is worrying."""
+    ANSWER = "answer"
+    """A form with a worrying answer."""
     REPORTED = "reported"
 
 

@@ -68,6 +68,13 @@ def fill(form: Form, command_id: str, given: Mapping[str, Any], study: Study) ->
     return Answer(command_id, form.id, form.game, answers, passed)
 
 
+def free_text(study: Study, form: FormId, answers: Mapping[str, Any]) -> dict[str, str]:
+    """The answers in a player's own words. A choice is in the researcher's."""
+    section = {FormId.SURVEY: study.survey, FormId.CHECK: study.check}.get(form)
+    typed = (each.id for each in section.questions if each.type == "text") if section else ()
+    return {key: answers[key] for key in typed if key in answers}
+
+
 def _fill_consent(form: Form, command_id: str, given: Mapping[str, Any], version: str) -> Answer:
     words = {key: YES if x is True else NO if x is False else x for key, x in given.items()}
     refused = words.get(_CONSENT.id) == NO

@@ -1,37 +1,36 @@
-"""Withheld messages and reports, which only the host is shown."""
+"""Worrying words and reports, which only the host is shown."""
 
 from typing import Any
 
 from sqlalchemy import Connection, Row
 
 from arena.game.commands import Refusal, StepOut
-from arena.game.events import Concern, Ending
+from arena.game.events import Ending
 from arena.game.formats import FORMATS
 from arena.live.room import Room
-from arena.store import changes, lesson, workshop_alerts
+from arena.store import changes, lesson, player_alerts
 from arena.store.alerts import StoredAlert, unseen_alerts
-from arena.store.tables import AlertRow, WorkshopAlertRow
+from arena.store.tables import AlertRow, PlayerAlertRow
 
 
 def unseen(room: Room) -> list[dict[str, Any]]:
     stored = room.services.lane.read(lambda db: unseen_alerts(db, room.code))
-    no_chat = {"kind": Concern.WITHHELD.value, "partners": [], "playing": False, "messages": []}
-    described: list[dict[str, Any]] = [row._asdict() | no_chat for row in _from_workshop(room)]
+    no_chat: dict[str, Any] = {"partners": [], "playing": False, "messages": []}
+    described: list[dict[str, Any]] = [row._asdict() | no_chat for row in _outside_games(room)]
     return described + [_describe(room, alert) for alert in stored]
 
 
 def count(room: Room) -> int:
     def query(db: Connection) -> int:
-        others = workshop_alerts.unseen(db, room.code) if room.study.workshop else ()
-        return lesson.unseen_alert_count(db, room.code) + len(others)
+        return lesson.unseen_alert_count(db, room.code) + len(player_alerts.unseen(db, room.code))
 
     return room.services.lane.glance(query, 0)
 
 
 def settle(room: Room, alert_id: str, *, stop_chat: bool) -> None:
     """`stop_chat` takes the author out of that game, if it is still running."""
-    if any(row.id == alert_id for row in _from_workshop(room)):
-        room.services.lane.commit([changes.edit(WorkshopAlertRow, alert_id, seen=True)])
+    if any(row.id == alert_id for row in _outside_games(room)):
+        room.services.lane.commit([changes.edit(PlayerAlertRow, alert_id, seen=True)])
         return
     found = room.services.lane.read(lambda db: unseen_alerts(db, room.code, alert_id))
     if not found:
@@ -42,10 +41,8 @@ def settle(room: Room, alert_id: str, *, stop_chat: bool) -> None:
     room.services.lane.commit([changes.edit(AlertRow, row.id, seen=True)])
 
 
-def _from_workshop(room: Room) -> list[Row[Any]]:
-    if not room.study.workshop:
-        return []
-    return room.services.lane.read(lambda db: workshop_alerts.unseen(db, room.code))
+def _outside_games(room: Room) -> list[Row[Any]]:
+    return room.services.lane.read(lambda db: player_alerts.unseen(db, room.code))
 
 
 def _describe(room: Room, alert: StoredAlert) -> dict[str, Any]:

@@ -5,14 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from arena.game.commands import Refusal, Waive
-from arena.game.forms import FormId, fill
+from arena.game.forms import Answer, FormId, fill, free_text
+from arena.game.help import needs_help
 from arena.game.standing import Exit, Standing, after_exit, wait_ends_ms
 from arena.game.way import after_answer, after_ready
 from arena.live.feed import Socket
 from arena.live.matchmaking import stir_queue
 from arena.live.player import Player
 from arena.live.room import Room
-from arena.store import changes
+from arena.store import changes, player_alerts
 from arena.store.tables import PlayerRow
 
 
@@ -28,7 +29,8 @@ def connect(room: Room, player: Player, socket: Socket) -> None:
 
 def answer(
     room: Room, player: Player, command_id: str, form_id: str, given: Mapping[str, Any]
-) -> None:
+) -> bool:
+    """Returns whether the answers are worrying, also when they are sent again."""
     with player.lock:
         record, form = player.record, room.situation(player).form
         # A crash may have come between storing a rating and closing its game.
@@ -38,13 +40,14 @@ def answer(
                 raise Refusal("no_such_form", "That form is not open. It may already be answered.")
             filled = fill(form, command_id, given, room.study)
             standing = after_answer(player.standing, form, filled)
-            row = changes.add_answer(player.id, len(record.answers), filled, room.clock.now())
-            room.services.lane.commit([row, changes.set_standing(player.id, standing)])
+            rows = _rows_of(room, player, filled)
+            room.services.lane.commit([*rows, changes.set_standing(player.id, standing)])
             record.answers.append(filled)
             take_standing(room, player, standing)
         if player.table and record.attempts(FormId.BEFORE, player.table.game.id):
             player.table.submit(Waive(player.seat))
         room.show(player)
+        return any(_worries(room, x) for x in record.answers if x.command_id == command_id)
 
 
 def ready(room: Room, player: Player, half: str | None = None) -> None:
@@ -81,6 +84,19 @@ def take_standing(room: Room, player: Player, standing: Standing) -> None:
     if (ends_ms := wait_ends_ms(standing, room.study)) is not None:
         room.clock.keep()
         player.cancel_wait = room.clock.call_at(ends_ms, lambda: _give_up(room, player, standing))
+
+
+def _rows_of(room: Room, player: Player, filled: Answer) -> list[changes.Change]:
+    n, now = len(player.record.answers), room.clock.now()
+    rows = [changes.add_answer(player.id, n, filled, now)]
+    if worries := _worries(room, filled):
+        rows.append(player_alerts.for_form(player.id, n, "\n".join(worries), now))
+    return rows
+
+
+def _worries(room: Room, filled: Answer) -> list[str]:
+    typed = free_text(room.study, filled.form, filled.answers).values()
+    return [text for text in typed if needs_help(room.study, text)]
 
 
 def _give_up(room: Room, player: Player, waiting: Standing) -> None:

@@ -10,7 +10,7 @@ from arena.game.text import shown_message
 from arena.live.player import Player
 from arena.live.room import Room
 from arena.live.services import timestamp
-from arena.store import changes, scripts, workshop_alerts
+from arena.store import changes, player_alerts, scripts
 from arena.store.tables import ScriptRow
 from arena.study.model import Study
 
@@ -37,7 +37,7 @@ def screen(room: Room, player: Player, message: str) -> None:
     if not player.throttle.allows(room.services.clock.now_ms()):
         raise Refusal("too_fast", "That was too many requests at once. Wait a moment.")
     now = room.clock.now()
-    room.services.lane.transact(lambda db: workshop_alerts.add(db, player.id, message, now))
+    room.services.lane.transact(lambda db: player_alerts.add_withheld(db, player.id, message, now))
     raise Refusal("withheld", help_text(study))
 
 

@@ -193,13 +193,14 @@ class AlertRow(SQLModel, table=True):
     seen: bool = Field(default=False, index=True)
 
 
-class WorkshopAlertRow(SQLModel, table=True):
-    """A worrying message to a script on the workbench, where there is no game."""
+class PlayerAlertRow(SQLModel, table=True):
+    """Worrying words outside a game: to a script on the workbench, or in a form."""
 
-    __tablename__ = "workshop_alert"
+    __tablename__ = "player_alert"
 
     id: str = Field(primary_key=True)
     player_id: str = Field(foreign_key="player.id", index=True)
+    kind: str
     text: str
     at_ms: int = Field(sa_type=BigInteger)
     seen: bool = False

@@ -4,10 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from arena.game.commands import Judge, Report, Say
+from arena.game.help import help_text, needs_help
 from arena.live import lobby, play, withdrawal
 from arena.live.player import Player
 from arena.live.room import Room
 from arena.web import payloads
+
+Ack = dict[str, Any] | None
+"""None stands for a plain `{"ok": true}`."""
 
 
 def _say(room: Room, player: Player, data: payloads.SayPayload) -> None:
@@ -16,24 +20,31 @@ def _say(room: Room, player: Player, data: payloads.SayPayload) -> None:
     )
 
 
-def _verdict(room: Room, player: Player, data: payloads.VerdictPayload) -> None:
+def _verdict(room: Room, player: Player, data: payloads.VerdictPayload) -> Ack:
     verdict = (data.id, data.choice, data.confidence, data.reason or "", tuple(data.chips or ()))
     play.submit(room, player, data.game, lambda seat: Judge(seat, *verdict))
+    return _with_help(room) if needs_help(room.study, data.reason or "") else None
 
 
-def _report(room: Room, player: Player, data: payloads.ReportPayload) -> None:
+def _report(room: Room, player: Player, data: payloads.ReportPayload) -> Ack:
     play.submit(room, player, data.game, lambda seat: Report(seat, data.id, data.reason or ""))
+    return _with_help(room) if needs_help(room.study, data.reason or "") else None
 
 
-def _answer(room: Room, player: Player, data: payloads.AnswerPayload) -> None:
-    lobby.answer(room, player, data.id, data.form, data.answers)
+def _answer(room: Room, player: Player, data: payloads.AnswerPayload) -> Ack:
+    worrying = lobby.answer(room, player, data.id, data.form, data.answers)
+    return _with_help(room) if worrying else None
+
+
+def _with_help(room: Room) -> Ack:
+    return {"ok": True, "help": help_text(room.study, withheld=False)}
 
 
 def _signal(room: Room, player: Player, data: payloads.SignalPayload) -> None:
     play.signal(room, player, data.game, data.pastes, data.hidden_tabs)
 
 
-EVENTS: dict[str, tuple[type[payloads.Payload], Callable[[Room, Player, Any], None]]] = {
+EVENTS: dict[str, tuple[type[payloads.Payload], Callable[[Room, Player, Any], Ack]]] = {
     "ready": (payloads.ReadyPayload, lambda room, player, x: lobby.ready(room, player, x.half)),
     "say": (payloads.SayPayload, _say),
     "verdict": (payloads.VerdictPayload, _verdict),

@@ -101,11 +101,10 @@ class SocketHandlers:
             room, player = self._connections[sid].room, self._connections[sid].player
             if not player.throttle.allows(room.services.clock.now_ms()):
                 raise Refusal("too_fast", "That was too many commands at once. Wait a moment.")
-            handle(room, player, payload)
+            return handle(room, player, payload) or {"ok": True}
         except Exception as error:
             refusal = as_refusal(error)
             return {"ok": False, "error": refusal.code, "message": refusal.message}
-        return {"ok": True}
 
 
 def _not_a_command(event: str) -> Refusal:

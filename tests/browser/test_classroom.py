@@ -79,15 +79,16 @@ def test_a_pupil_is_helped_paused_removed_readmitted_and_can_report(server, new_
     expect(page.get_by_role("dialog")).to_be_hidden()
     button(page, "Report this chat").click()
     pick(page, "Rude or hurtful")
-    page.get_by_role("textbox", name="What happened?").fill("it mocked me")
+    page.get_by_role("textbox", name="What happened?").fill("it told me to kill myself")
     look(page, "report")
     button(page, "Report and leave").click()
     see_heading(page, "Thank you for telling us")
+    see_text(page, "the nurse")
     expect(bubbles(page)).to_have_count(0)
     look(page, "reported")
     alerts = server.host("GET", f"/{code}/alerts").json()["alerts"]
     assert sorted((each["kind"], each["text"]) for each in alerts) == [
-        ("reported", "Rude or hurtful: it mocked me"),
+        ("reported", "Rude or hurtful: it told me to kill myself"),
         ("withheld", "i want to kill myself"),
     ]
 

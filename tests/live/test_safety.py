@@ -2,8 +2,11 @@ import pytest
 
 from arena.game.commands import Refusal
 from arena.live import alerts
+from arena.web.events import EVENTS
+from arena.web.payloads import parse
 from bots import Reply
 from bots.echo import Echo
+from tests.support.online import QUEUE, REMARKS, pair
 from tests.support.refusals import refused
 from tests.support.screen import by_role
 from tests.support.studies import ECHO, ELIZA, PEOPLE
@@ -117,3 +120,49 @@ def test_chips_are_stored_in_one_order_and_unknown_ones_are_refused(world):
         judge.judge(chips=["smell"])
     judge.judge(chips=["gut", "style", "gut"])
     assert world.table("verdicts")[0]["chips"] == ["style", "gut"]
+
+
+def send(person, event, **data):
+    shape, handle = EVENTS[event]
+    return handle(*person._place, parse(shape, {"id": "same", **data}))
+
+
+@pytest.mark.parametrize("event", ["verdict", "report"])
+@pytest.mark.parametrize("reason", [WORRYING, "too slow"])
+def test_a_worrying_reason_is_stored_and_its_author_gets_help(world, event, reason):
+    room, (judge,) = world.playing(1, ELIZA, help_text="Room 4.")
+    verdict = {"choice": "human", "confidence": 1} if event == "verdict" else {}
+    for _ in range(2):
+        ack = send(judge, event, game=judge.view["game"], reason=reason, **verdict)
+        assert ack == ({"ok": True, "help": "Room 4."} if reason == WORRYING else None)
+    assert (WORRYING in [alert["text"] for alert in alerts.unseen(room)]) == bool(ack)
+
+
+def surveyed(world, **settings):
+    mood = {"id": "mood", "text": "Today?", "choices": ["fine", "suicidal"]}
+    room = world.open_room(PEOPLE, **QUEUE, survey={"questions": [mood, REMARKS]}, **settings)
+    return room, pair(world, room)[0].judge()
+
+
+def test_a_worrying_survey_answer_reaches_the_host_until_it_is_withdrawn(world):
+    room, judge = surveyed(world)
+    for _ in range(2):
+        ack = send(judge, "answer", form="survey", answers={"mood": "fine", "remarks": WORRYING})
+        assert "the host has been told" in ack["help"]
+        world.crash_and_restart()
+    room = world.rooms.get(room.code)
+    (alert,) = alerts.unseen(room)
+    assert (alert["kind"], alert["text"], alert["player"]) == ("answer", WORRYING, judge.id)
+    assert alerts.count(room) == 1
+    judge.connect().ready().withdraw()
+    assert alerts.unseen(room)[0]["text"] == ""
+    alerts.settle(room, alert["id"], stop_chat=True)
+    assert alerts.count(room) == 0
+
+
+@pytest.mark.parametrize(("filters", "remarks"), [(True, "good fun"), (False, WORRYING)])
+def test_only_typed_answers_are_screened_and_only_with_the_filters_on(world, filters, remarks):
+    room, judge = surveyed(world, filters=filters)
+    answers = {"mood": "suicidal", "remarks": remarks}
+    assert send(judge, "answer", form="survey", answers=answers) is None
+    assert alerts.unseen(room) == []

@@ -2,10 +2,9 @@
 
 from arena.game.commands import Judge, Refusal
 from arena.game.events import Alerted, ChatEnded, Closed, Concern, Ending, Event, Judged, Waived
-from arena.game.safety import is_worrying
+from arena.game.help import needs_help
 from arena.game.state import Game
 from arena.game.text import REASON_CHARS, check_text
-from arena.game.typography import plain
 
 CHIPS = ("style", "feelings", "knowledge", "speed", "gut")
 
@@ -19,7 +18,7 @@ def judge(game: Game, command: Judge, now: int) -> list[Event]:
     chips = [chip for chip in CHIPS if chip in command.chips]
     events: list[Event] = [] if game.chat_end else [ChatEnded(Ending.EARLY_VERDICT, now)]
     events.append(Judged(seat, command.id, command.choice, command.confidence, reason, now, chips))
-    if game.study.filters and is_worrying(plain(reason), game.study.language):
+    if needs_help(game.study, reason):
         events.append(Alerted(seat, command.id, Concern.REASON, reason, now))
     return [*events, Closed(now)] if is_last_judge(game, seat) else events
 

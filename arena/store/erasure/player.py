@@ -14,12 +14,12 @@ from arena.store.tables import (
     AlertRow,
     AnswerRow,
     MessageRow,
+    PlayerAlertRow,
     PlayerRow,
     RoomRow,
     ScriptRow,
     SeatRow,
     VerdictRow,
-    WorkshopAlertRow,
 )
 from arena.study.model import Study
 
@@ -59,7 +59,7 @@ def erase_player(connection: Connection, room: str, player_id: str) -> Erased:
             _vacate(connection, study, trail, trail.own_seat, erased)
     answers = update(AnswerRow).where(col(AnswerRow.player_id) == player_id)
     erased.forms = connection.execute(answers.values(answers={})).rowcount
-    alerts = update(WorkshopAlertRow).where(col(WorkshopAlertRow.player_id) == player_id)
+    alerts = update(PlayerAlertRow).where(col(PlayerAlertRow.player_id) == player_id)
     connection.execute(alerts.values(text=""))
     scripts = update(ScriptRow).where(col(ScriptRow.player_id) == player_id)
     erased.scripts = connection.execute(scripts.values(text="", entered=False)).rowcount

@@ -6,7 +6,8 @@ import { act, send, state } from "./state.js";
 
 const KINDS = {
   withheld: "wrote a message that was not sent, and was shown the help text",
-  reason: "wrote something worrying as their reason",
+  reason: "wrote something worrying as their reason, and was shown the help text",
+  answer: "wrote something worrying in a form, and was shown the help text",
   reported: "reported their chat",
 };
 

@@ -20,13 +20,17 @@ export async function deliver(slot, command) {
   updateDraft({ unsent: { ...state.draft.unsent, [slot]: command } });
   const answer = await send(command.event, command.data);
   const withheld = answer.error === "withheld";
-  if (withheld) updateNotes({ help: answer.message });
+  showAnyHelp(answer);
   const { [slot]: waiting, ...unsent } = state.draft.unsent;
   if (waiting?.data.id !== command.data.id) return;
   updateDraft({ unsent });
   if (answer.ok || withheld) return;
   if (command.event === "say") putBack(slot, command.data.text);
   update({ problem: refusalText(answer) });
+}
+
+function showAnyHelp({ error, message, help }) {
+  if (help || error === "withheld") updateNotes({ help: help ?? message });
 }
 
 function putBack(label, text) {
@@ -38,6 +42,7 @@ function putBack(label, text) {
 export async function request(event, data = {}) {
   update({ busy: true, problem: "" });
   const answer = await send(event, data);
+  showAnyHelp(answer);
   // A second try at `ready` is refused if the first has already led into a game.
   const taken = answer.ok || (event === "ready" && answer.error === "in_game");
   update({ busy: false, problem: taken ? "" : refusalText(answer) });

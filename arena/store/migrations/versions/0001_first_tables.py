@@ -161,14 +161,15 @@ def upgrade() -> None:
     op.create_index("ix_alert_game_id", "alert", ["game_id"])
     op.create_index("ix_alert_seen", "alert", ["seen"])
     op.create_table(
-        "workshop_alert",
+        "player_alert",
         _key("id", sa.String),
         _required("player_id", sa.String, sa.ForeignKey("player.id")),
+        _required("kind", sa.String),
         _required("text", sa.String),
         _required("at_ms", sa.BigInteger),
         _required("seen", sa.Boolean),
     )
-    op.create_index("ix_workshop_alert_player_id", "workshop_alert", ["player_id"])
+    op.create_index("ix_player_alert_player_id", "player_alert", ["player_id"])
     op.create_table(
         "script",
         _key("id", sa.String),

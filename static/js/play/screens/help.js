@@ -3,7 +3,7 @@ import { html, nothing } from "../../shared/lit.js";
 import { icon } from "../icons.js";
 import { state, updateNotes } from "../state.js";
 
-/** For the author of a withheld message. It stays, on every screen, until they close it. */
+/** For the author of worrying words. It stays, on every screen, until they close it. */
 export function help() {
   if (!state.notes.help) return nothing;
   return html`
