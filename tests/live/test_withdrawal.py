@@ -4,7 +4,7 @@ from sqlmodel import Session, select
 from arena.live import lobby, overview, payments, workshop
 from arena.store import changes
 from arena.store.database import snapshot
-from arena.store.tables import AlertRow, MessageRow, RoomRow, VerdictRow
+from arena.store.tables import AlertRow, AnswerRow, MessageRow, RoomRow, VerdictRow
 from tests.support.online import CODES, EVERY_STEP, QUEUE, code_of, found_in, pair
 from tests.support.refusals import refused
 from tests.support.studies import ELIZA, PEOPLE
@@ -41,6 +41,24 @@ def test_words_and_answers_go_and_the_code_stays(world, tmp_path):
     assert (witness.closed, witness.view["withdrawn"]) == (False, False)
     world.crash_and_restart()
     assert (code_of(judge.connect()), judge.view["withdrawn"]) == ("C1", True)
+
+
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
+@pytest.mark.parametrize(
+    ("remarks", "stays"),
+    [('they said "a quokka"', False), ("well I keep a quokka? kms", False), ("no", True)],
+)
+def test_a_partners_survey_answer_goes_if_it_quotes_them(world, tmp_path, remarks, stays):
+    judge, witness = pair(world, world.open_room(PEOPLE, **EVERY_STEP))
+    judge.say("any pets?")
+    witness.say("no")
+    judge.say("really?")
+    witness.say("well, I keep a quokka")
+    judge.judge().answer("survey", age=30, remarks=remarks)
+    witness.leave().withdraw()
+    assert found_in(tmp_path, "quokka") == []
+    (survey,) = (each.answers for each in rows(world, AnswerRow) if each.form == "survey")
+    assert survey == {"age": 30} | ({"remarks": remarks} if stays else {})
 
 
 @pytest.mark.parametrize("restart", [False, True])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, delete, update
 from sqlmodel import col, select
 
+from arena.game.forms import FormId, free_text
 from arena.game.standing import Exit
 from arena.store import changes
 from arena.store.erasure.scrub import note_due
@@ -31,7 +32,7 @@ class Erased:
     exit: Exit | None
     messages: int = 0
     quotes: int = 0
-    """Other people's and bots' messages, reasons and alerts."""
+    """Other people's and bots' messages, reasons, answers and alerts."""
     verdicts: int = 0
     forms: int = 0
     scripts: int = 0
@@ -55,6 +56,7 @@ def erase_player(connection: Connection, room: str, player_id: str) -> Erased:
     for trail in trails:
         _erase_messages(connection, trail, erased)
         _erase_remarks(connection, trail, erased)
+        _erase_quoting_answers(connection, study, trail, erased)
         if trail.own_seat is not None:
             _vacate(connection, study, trail, trail.own_seat, erased)
     answers = update(AnswerRow).where(col(AnswerRow.player_id) == player_id)
@@ -113,6 +115,28 @@ def _erase_remarks(connection: Connection, trail: Trail, erased: Erased) -> None
             _apply(connection, changes.edit(AlertRow, alert_id, text=""))
             erased.messages += seat == trail.own_seat
             erased.quotes += seat != trail.own_seat
+
+
+def _erase_quoting_answers(
+    connection: Connection, study: Study, trail: Trail, erased: Erased
+) -> None:
+    """A survey may well ask what gave the partner away."""
+    seats = trail.game.seats
+    others = [each.player_id for each in seats if each.player_id and each.seat != trail.own_seat]
+    query = select(AnswerRow.player_id, AnswerRow.n, AnswerRow.answers)
+    query = query.where(col(AnswerRow.player_id).in_(others), AnswerRow.form == FormId.SURVEY)
+    for player_id, n, answers in connection.execute(query).all():
+        typed = free_text(study, FormId.SURVEY, answers)
+        if quoting := {key for key, text in typed.items() if trail.is_repeated_in(text)}:
+            kept = {key: answer for key, answer in answers.items() if key not in quoting}
+            _apply(connection, changes.edit(AnswerRow, player_id, n, answers=kept))
+            erased.quotes += len(quoting)
+    alerts = select(PlayerAlertRow.id, PlayerAlertRow.text)
+    alerts = alerts.where(col(PlayerAlertRow.player_id).in_(others))
+    for alert_id, text in connection.execute(alerts).all():
+        if trail.is_repeated_in(text):
+            _apply(connection, changes.edit(PlayerAlertRow, alert_id, text=""))
+            erased.quotes += 1
 
 
 def _vacate(connection: Connection, study: Study, trail: Trail, seat: int, erased: Erased) -> None:

@@ -28,6 +28,10 @@ class Trail:
         wording, own = Wording(text), self.own_seat is not None
         return any(wording.repeats(x) or (own and wording.is_same(x)) for x in self._wordings)
 
+    def is_repeated_in(self, text: str) -> bool:
+        """Stricter, for an answer to a question: its "no" is not the "no" of the chat."""
+        return any(map(Wording(text).repeats, self._wordings))
+
     def follow(self, echoes: Collection[int]) -> None:
         """A bot can rephrase what it has heard, so from then on all that it says goes too."""
         self._wordings = []
