@@ -110,4 +110,5 @@ def _tracked(step: str, table: str, rows: Iterable[Row], progress: Progress) -> 
         if count % _PROGRESS_ROWS == 0:
             progress(step, table, count)
         yield row
-    progress(step, table, count)
+    if not count or count % _PROGRESS_ROWS:
+        progress(step, table, count)

@@ -10,6 +10,7 @@ from analysis.errors import AnalysisError
 from analysis.schema import TABLES, Row
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+_NESTED = frozenset({list, tuple, dict})
 # JSON allows these raw, but `str.splitlines` and some editors end a line at them.
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
@@ -18,7 +19,7 @@ def complete(name: str, rows: Iterable[Row]) -> Iterator[dict[str, object]]:
     """Each row with all of the table's columns, in order."""
     blank = dict.fromkeys(TABLES[name].names)
     for number, row in enumerate(rows, start=1):
-        if not isinstance(row, Mapping):
+        if not isinstance(row, (dict, Mapping)):
             raise AnalysisError(f"Row {number} of {name} should map columns to values.")
         record = {**blank, **row}
         if len(record) > len(blank):
@@ -40,10 +41,8 @@ def write_through(
         writer.writerow(TABLES[name].names)
         for number, record in enumerate(records, start=1):
             try:
-                jsonl_file.write(as_json(record) + "\n")
-                cells = [
-                    as_json(x) if type(x) in (list, tuple, dict) else x for x in record.values()
-                ]
+                line, cells = _encoded(record)
+                jsonl_file.write(line + "\n")
                 writer.writerow(
                     ["true" if x is True else "false" if x is False else x for x in cells]
                 )
@@ -52,6 +51,18 @@ def write_through(
                     f"Row {number} of {name} cannot be written: {error}."
                 ) from error
             yield cells
+
+
+def _encoded(record: Row) -> tuple[str, list[object]]:
+    """The JSON line and the cells. Traces are most of an export, so each is encoded only once."""
+    if _NESTED.isdisjoint(map(type, record.values())):
+        return as_json(record), list(record.values())
+    nested = {name: as_json(x) for name, x in record.items() if type(x) in _NESTED}
+    line = as_json({**record, **dict.fromkeys(nested)})
+    for name, text in reversed(nested.items()):
+        # Within a string the quotes would be escaped, so this finds only the key.
+        line = line.replace(f'"{name}": null', f'"{name}": {text}', 1)
+    return line, list({**record, **nested}.values())
 
 
 def as_json(value: object) -> str:

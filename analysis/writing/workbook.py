@@ -2,90 +2,81 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from io import BufferedWriter, BytesIO
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
 
 from analysis.schema import TABLES
+from analysis.writing.sheet import END, STYLES, SheetXml
 
 log = logging.getLogger(__name__)
 
 FILE = "dataset.xlsx"
 SHEET_ROWS = 1_048_576
-CELL_UNITS = 32_767  # of UTF-16, so an emoji counts twice
-CUT = "… [cut: the CSV has it all]"
-_WIDE = {"text", "shown_text", "reason", "answer", "meaning"}
+SHEET_BYTES = 2_000_000_000  # a larger part needs ZIP64, which some spreadsheets cannot read
+_SHEETS = "xl/worksheets/"
+_COMPRESSION = 2  # a third of the default's time
+
+Cells = Sequence[object]
 
 
 class Workbook:
-    def __init__(self, book: Any) -> None:
-        self._book = book
-        self._bold = book.add_format({"bold": True})
-        # Keeps a cell text even after someone has clicked into it and pressed Enter.
-        self._text = book.add_format({"quote_prefix": True})
+    def __init__(self, archive: ZipFile) -> None:
+        self._archive = archive
+        self._titles: list[str] = []
         self.cut_cells = 0
 
-    def add(self, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:
+    def add(self, name: str, header: Sequence[str], rows: Iterable[Cells]) -> int:
         """Goes on in a further sheet whenever one is full. Returns the number of rows."""
-        sheet, count = self._sheet(name, header), 0
-        for count, cells in enumerate(rows, start=1):
-            part, place = divmod(count - 1, SHEET_ROWS - 1)
-            if part and not place:
-                sheet = self._sheet(f"{name} (part {part + 1})", header)
-            for column, value in enumerate(cells):
-                if isinstance(value, str):
-                    self._write_text(sheet, place + 1, column, value)
-                elif isinstance(value, bool):
-                    sheet.write_boolean(place + 1, column, value)
-                elif value is not None:
-                    sheet.write_number(place + 1, column, value)
+        xml, rest = SheetXml(header), iter(rows)
+        count = self._fill(name, xml, rest)
+        for part, first in enumerate(rest, start=2):
+            count += self._fill(f"{name} (part {part})", xml, chain([first], rest))
+        self.cut_cells += xml.cut_cells
         return count
 
-    def _sheet(self, title: str, header: Sequence[str]) -> Any:
-        sheet = self._book.add_worksheet(title)
-        sheet.freeze_panes(1, 0)
-        for column, name in enumerate(header):
-            sheet.set_column(column, column, 60 if name in _WIDE else max(len(name) + 3, 16))
-            sheet.write_string(0, column, name, self._bold)
-        return sheet
+    def _fill(self, title: str, xml: SheetXml, rows: Iterator[Cells]) -> int:
+        """Takes as many rows as one sheet holds."""
+        self._titles.append(title)
+        part = self._archive.open(f"{_SHEETS}sheet{len(self._titles)}.xml", "w")
+        with BufferedWriter(part, 2**18) as sheet:
+            last, size = 1, sheet.write(xml.start())
+            for last, cells in enumerate(rows, start=2):
+                size += sheet.write(xml.row(last, cells))
+                if last == SHEET_ROWS or size >= SHEET_BYTES:
+                    break
+            sheet.write(END)
+        return last - 1
 
-    def _write_text(self, sheet: Any, row: int, column: int, text: str) -> None:
-        if len(text) > CELL_UNITS // 2 and len(units := text.encode("utf-16-le")) > 2 * CELL_UNITS:
-            text = units[: 2 * (CELL_UNITS - len(CUT))].decode("utf-16-le", "ignore") + CUT
-            self.cut_cells += 1
-        if text.startswith("<r>") and text.endswith("</r>"):
-            # XlsxWriter would take this for its own markup, and write it unescaped.
-            sheet.write_rich_string(row, column, text[0], text[1], text[2:], self._text)
-        else:
-            sheet.write_string(row, column, text, self._text)
+    def finish(self) -> None:
+        """All but the sheets comes from a stand-in workbook, which has their titles and styles."""
+        content = BytesIO()
+        with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+            first, *_ = [book.add_worksheet(title) for title in self._titles]
+            for row, style in enumerate(STYLES):
+                first.write_blank(row, 0, None, book.add_format(style))
+        with ZipFile(content) as parts:
+            for name in parts.namelist():
+                if not name.startswith(_SHEETS):
+                    self._archive.writestr(name, parts.read(name))
 
 
 @contextmanager
 def workbook(folder: Path) -> Iterator[Workbook]:
     """Ends with a sheet that explains every column."""
-    # Beside the export, because the system's temporary folder may be small, or held in memory.
-    with TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch:
-        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        book = xlsxwriter.Workbook(folder / FILE, options)
-        sheets = Workbook(book)
-        try:
-            yield sheets
-            sheets.add("codebook", ("table", "column", "type", "meaning"), _codebook())
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
-        finally:
-            for sheet in book.worksheets():
-                with suppress(OSError):
-                    sheet.row_data_fh.close()  # or Windows could not delete it after a failure
-    if sheets.cut_cells:
+    with ZipFile(folder / FILE, "w", ZIP_DEFLATED, compresslevel=_COMPRESSION) as archive:
+        book = Workbook(archive)
+        yield book
+        book.add("codebook", ("table", "column", "type", "meaning"), _codebook())
+        book.finish()
+    if book.cut_cells:
         log.warning(
             "Cells too long for a workbook: %d. They are cut in %s, and whole in CSV and JSONL.",
-            sheets.cut_cells,
+            book.cut_cells,
             FILE,
         )
 

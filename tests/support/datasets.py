@@ -9,6 +9,7 @@ from analysis import write_dataset
 AWKWARD_TEXTS = [
     *["👩‍🔬 “I’m” ok", "=2+2", "+1", "@a", "NA", "null", "007", "12e45678", "true", "2025-03-04"],
     *[" x ", '"', "a,b;c", "a\nb", "back\\slash\\", "\\u2028", "a\u2028b\u2029c\x85d", "مرحبا"],
+    *['"trace": null', "a &amp; b"],
     *["<r>a<b</r>", "http://example.org", "# x", "{=1}", "\ufeffmark"],
 ]
 CONTROL_TEXTS = ["a\rb", "a\r\nb", "a\x0bb\x1cc\x01", "_x000D_", "\ufffe\uffff"]

@@ -1,11 +1,13 @@
 import json
 
+import pytest
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from analysis import read_verdicts, write_dataset
 from analysis.schema import TABLES
 from analysis.writing import workbook
+from analysis.writing.sheet import CUT
 from tests.support.datasets import AWKWARD_TEXTS, CONTROL_TEXTS, Sample, csv_rows
 
 
@@ -37,11 +39,32 @@ def test_a_cell_too_long_is_cut_aloud_and_stays_whole_in_the_csv(tmp_path, caplo
     whole, *cut = [cell.value for cell in column(tmp_path, "messages", "text")]
     assert whole == texts[0]
     for text, short in zip(texts[1:], cut, strict=True):
-        assert short.endswith(workbook.CUT)
-        assert text.startswith(short.removesuffix(workbook.CUT))
+        assert short.endswith(CUT)
+        assert text.startswith(short.removesuffix(CUT))
         assert 32_766 <= len(short.encode("utf-16-le")) / 2 <= 32_767
     assert "Cells too long for a workbook: 2." in caplog.text
     assert [row["text"] for row in csv_rows(tmp_path / "messages.csv")] == texts
+
+
+@pytest.mark.parametrize("text", ["_x0041_x0042_", "_x0041\x01", "\x00_x005F_", "a &amp; <b> ]]>"])
+def test_text_that_looks_like_the_formats_own_escapes_is_kept(tmp_path, text):
+    write_dataset(tmp_path, {"messages": [{"text": text}]})
+    assert [unescape(cell.value) for cell in column(tmp_path, "messages", "text")] == [text]
+
+
+def test_the_header_is_bold_and_stays_in_view_and_text_survives_an_edit(tmp_path):
+    write_dataset(tmp_path, {"messages": [{"game_id": "=1"}]})
+    sheet = load_workbook(tmp_path / "dataset.xlsx")["messages"]
+    assert (sheet["A1"].font.b, sheet["A2"].font.b, sheet["A2"].quotePrefix) == (True, False, True)
+    assert sheet.freeze_panes == "A2"
+
+
+def test_a_sheet_is_also_full_by_its_size(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "SHEET_BYTES", 30_000)
+    names = [letter * 20_000 for letter in "abc"]
+    write_dataset(tmp_path, {"verdicts": [{"witness": name} for name in names]})
+    parts = [column(tmp_path, title, "witness") for title in ("verdicts", "verdicts (part 2)")]
+    assert [[cell.value for cell in part] for part in parts] == [names[:2], names[2:]]
 
 
 def test_a_long_table_goes_on_in_further_sheets_and_reads_back(tmp_path, monkeypatch):
