@@ -1,9 +1,10 @@
 """Decides whose words a release may hold. When in doubt, they go."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from analysis.release.quotes import Quotes, Said
 from analysis.schema import Row
 
 
@@ -14,6 +15,7 @@ class Consent:
         self._phrases = [phrase for each in withhold if (phrase := _plain(each))]
         self.unused_phrases = set(self._phrases)
         self.agreed: set[object] = set()
+        self.quotes = Quotes()
         self._guarded_games: set[object] = set()
         """Where a bot may have heard something that cannot be published."""
         self._guarded_authors: set[object] = set()
@@ -33,14 +35,38 @@ class Consent:
         elif table == "rooms":
             self._guard_workshop(row["settings"], self._games.pop(row["room"], {}))
         elif table == "verdicts":
-            if not {row["judge_id"], row["witness_id"]} - {None} <= self.agreed:
-                self._guarded_games.add(row["game_id"])
-        elif table == "messages" and not _is_bots(row):
-            texts = row["text"], row["shown_text"]
-            if not self.allows(row["sender_id"], *texts):
-                self._guarded_games.add(row["game_id"])
-                self._guarded_authors.add(row["sender_id"])
-                self._guarded_gists.add(_gist(row["shown_text"]))
+            for player in {row["judge_id"], row["witness_id"]} - {None}:
+                self._note_player(player, row["game_id"])
+        elif table == "messages":
+            self._note_message(row)
+
+    def _note_player(self, player: object, game: object) -> None:
+        if player not in self.agreed:
+            self._guarded_games.add(game)
+        elif self._guarded_rooms:
+            self.quotes.note_player(player, game)
+
+    def _note_message(self, row: Row) -> None:
+        if _is_bots(row):
+            authors: set[object] = set(_authors(row["trace"])) if self._guarded_rooms else set()
+        else:
+            authors = {row["sender_id"]}
+            self._note_player(row["sender_id"], row["game_id"])
+            if not self.allows(row["sender_id"], row["text"], row["shown_text"]):
+                self._guard(row)
+        if self.agreed and not authors <= self.agreed:
+            self.quotes.note_private(said_in("messages", row))
+
+    def note_quotes(self, messages: Iterable[Row]) -> None:
+        """A second look, since a bot may repeat a quotation in its turn."""
+        for row in messages if self.quotes else ():
+            if self.quotes.quotes(said_in("messages", row)):
+                self._guard(row)
+
+    def _guard(self, message: Row) -> None:
+        self._guarded_games.add(message["game_id"])
+        self._guarded_authors.add(message["sender_id"])
+        self._guarded_gists.add(_gist(message["shown_text"]))
 
     def _guard_workshop(self, settings: Any, games: dict[object, list[object]]) -> None:
         """A player's script says what they wrote, and no table says whose it is."""
@@ -69,6 +95,15 @@ class Consent:
         found = {phrase for phrase in self._phrases if phrase in plain}
         self.unused_phrases -= found
         return bool(found)
+
+
+def said_in(table: str, row: Row) -> Said:
+    if table == "messages":
+        text = row["text"] or row["shown_text"]
+        return Said(row["sender_id"], text, row["game_id"], row["at_ms"])
+    if table == "verdicts":
+        return Said(row["judge_id"], row["reason"])
+    return Said(row["player_id"], row["answer"])
 
 
 def _is_bots(row: Row) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.release import settings
-from analysis.release.consent import Consent
+from analysis.release.consent import Consent, said_in
 from analysis.release.disguise import Disguise
 from analysis.release.review import Review
 from analysis.release.spool import Spool
@@ -36,12 +36,13 @@ class Release:
         self._settings: dict[object, Any] = {}
         self._closed: set[tuple[object, ...]] = set()
         self._dropped = dict.fromkeys(_TEXTS, 0)
-        self._players = self._never_asked = 0
+        self._players = self._never_asked = self._quoting = 0
 
     def take(self, tables: Mapping[str, Iterable[Row]]) -> None:
         """All of them before any is given out, as a later row may forbid an earlier one's text."""
         for name in sorted(tables, key=lambda name: name != "players"):
             self._spool.put(name, ((self._note(name, row), row) for row in tables[name]))
+        self._consent.note_quotes(self._spool.rows("messages"))
 
     def _note(self, table: str, row: Row) -> str:
         """Returns the row's place. The order of the new ids says nothing about the clock."""
@@ -69,23 +70,32 @@ class Release:
             elif columns := _TEXTS.get(table):
                 if self._allows(table, row):
                     public |= {name: self._disguise.text.apply(row[name]) for name in columns}
-                    self._look(table, public)
+                    self._look(table, row, public)
                 else:
                     self._dropped[table] += bool(row[columns[0]])
                     public |= dict.fromkeys(columns)
             yield public
 
     def _allows(self, table: str, row: Row) -> bool:
+        if self._is_closed(table, row):
+            return True
+        said = said_in(table, row)
+        if self._consent.quotes.quotes(said):
+            self._quoting += 1
+            self._consent.is_withheld(said.text)  # so that its phrase does not count as unused
+            return False
         if table == "messages":
             return self._consent.allows_message(row)
-        if table == "verdicts":
-            return self._consent.allows(row["judge_id"], row["reason"])
-        is_closed = (row["room"], row["form"], row["question"]) in self._closed
-        return is_closed or self._consent.allows(row["player_id"], row["answer"])
+        return self._consent.allows(said.author, said.text)
 
-    def _look(self, table: str, row: Row) -> None:
-        key = " ".join(str(row[name]) for name in TABLES[table].key if row[name] is not None)
-        self._review.look(f"{_NOUNS[table]} {key}", row[_TEXTS[table][0]])
+    def _is_closed(self, table: str, row: Row) -> bool:
+        return table == "answers" and (row["room"], row["form"], row["question"]) in self._closed
+
+    def _look(self, table: str, row: Row, public: Row) -> None:
+        key = " ".join(str(public[name]) for name in TABLES[table].key if public[name] is not None)
+        quotes = self._consent.quotes
+        retells = not self._is_closed(table, row) and quotes.may_retell(said_in(table, row))
+        self._review.look(f"{_NOUNS[table]} {key}", public[_TEXTS[table][0]], retells=retells)
 
     def files(self, files: Mapping[str, Mapping[str, bytes]]) -> dict[str, dict[str, bytes]]:
         return {
@@ -112,6 +122,8 @@ class Release:
             )
         if dropped := [f"{_NOUNS[x]}s: {n:,}" for x, n in self._dropped.items() if n]:
             log.warning("Texts left out of the release: %s.", ", ".join(dropped))
+        if self._quoting:
+            log.warning("Of those, %s quoted a player who did not consent.", f"{self._quoting:,}")
         for phrase in sorted(self._consent.unused_phrases):
             log.warning("WARNING: no text holds %r, so nothing was withheld for it.", phrase[:60])
 

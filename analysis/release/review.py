@@ -10,6 +10,7 @@ from analysis.release.consent import one_line
 from analysis.release.personal import personal_details
 
 _MARK = "#> "
+_RETELLS = "shares a word with a partner who did not consent"
 _HEAD = f"""{_MARK}PRIVATE: do not publish this list.
 {_MARK}These texts are in the release, and may hold personal details. The search misses some.
 {_MARK}To drop texts: save a copy, keep only their lines, and export again with --withhold COPY.
@@ -30,8 +31,9 @@ class Review:
         self._path = path
         self._entries = TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
 
-    def look(self, place: str, text: object) -> None:
-        if isinstance(text, str) and (found := personal_details(line := one_line(text))):
+    def look(self, place: str, text: object, *, retells: bool) -> None:
+        line = one_line(text) if isinstance(text, str) else ""
+        if found := personal_details(line) + [_RETELLS] * retells:
             self._entries.write(f"\n{_MARK}{one_line(place)}: {', '.join(found)}\n  {line}\n")
 
     def save(self) -> None:

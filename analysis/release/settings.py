@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from analysis.release.disguise import REMOVED, Replacer
+from analysis.release.paths import public_paths, without_paths
 
 log = logging.getLogger(__name__)
 
@@ -42,25 +43,37 @@ def closed_questions(settings: Any) -> set[tuple[str, str]]:
     return closed
 
 
-def public_settings(settings: Any, replacer: Replacer, keys: tuple[str, ...] = ()) -> Any:
-    if isinstance(settings, dict):
-        return {k: public_settings(each, replacer, (*keys, k)) for k, each in settings.items()}
-    return REMOVED if settings and _is_private(keys) else replacer.apply(settings)
+def public_settings(settings: Any, replacer: Replacer) -> Any:
+    paths = public_paths(settings)
+
+    def public(value: Any, keys: tuple[str, ...]) -> Any:
+        if isinstance(value, dict):
+            return {key: public(each, (*keys, key)) for key, each in value.items()}
+        if value and _is_private(keys):
+            return REMOVED
+        return replacer.apply(paths.get(value, value) if isinstance(value, str) else value)
+
+    return public(settings, ())
 
 
 def public_files(files: Mapping[str, bytes], settings: Any, replacer: Replacer) -> dict[str, bytes]:
     """The study file without its private values, and no script that a player may have written."""
-    named = {f"scripts/{text}" for _, text in _texts(settings)}
-    kept = {x: files[x] for x in files if x in named or x.startswith("scripts/installed:")}
+    paths = public_paths(settings)
+    named = {f"scripts/{x}": paths.get(x, f"scripts/{x}") for _, x in _texts(settings)}
+    kept = {
+        named.get(name, name): content
+        for name, content in files.items()
+        if name in named or name.startswith("scripts/installed:")
+    }
     if STUDY_FILE in files:
-        text = files[STUDY_FILE].decode(errors="replace")
+        text = without_paths(files[STUDY_FILE].decode(errors="replace"), paths)
         private = private_values(settings)
         for value in private:
             # Between any quotes, since a study may have passed through a word processor.
             text = re.sub(rf"(?<=[\"'“”„‘’]){re.escape(value)}(?=[\"'“”‘’])", REMOVED, text)
         text = replacer.apply(text)
-        if private & _values_in(text):
-            log.warning("Left out a study file whose codes cannot be removed. See rooms.settings.")
+        if {*private, *paths} & _values_in(text):
+            log.warning("Left out a study file that still held a code or path. See rooms.settings.")
         else:
             kept[STUDY_FILE] = text.encode()
     return kept

@@ -26,8 +26,9 @@ makes a copy without them."""
 
 _RELEASED = """Ids and room codes were drawn afresh, and rows are in the order of the new ids. \
 Names, recruiters' ids and clock times are left out, and so is the text of anyone who did not \
-consent to its publication, with the bots' replies that could quote it. Such a message keeps its \
-row. Where the study file says `[removed]`, it held a code or an address; `study_hash` is that of \
+consent to its publication, with others' quotations of it and the bots' replies that could quote \
+it. Such a message keeps its row. \
+Where the study file says `[removed]`, it held a code or an address; `study_hash` is that of \
 the original. People may still have written about themselves: do not try to identify them."""
 
 _BODY = """# {title}

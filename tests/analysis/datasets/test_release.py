@@ -1,8 +1,10 @@
 """What a release must not hold, in any of its files."""
 
+import re
 import tomllib
 
 import pytest
+import tomlkit
 
 from analysis import write_dataset
 from tests.support.datasets import FILES, ROOM, Sample, all_text, contents, jsonl_rows
@@ -119,3 +121,21 @@ def test_a_workshop_script_is_quoted_only_if_its_author_must_have_agreed(
     }
     write_dataset(tmp_path / "public", tables, release=True)
     assert (tmp_path / "public/messages.csv").read_text().count("quokka") == published
+
+
+def test_scripts_lose_their_paths_and_stay_apart(tmp_path):
+    paths = ["/home/jo/mine.txt", "C:\\Users\\jo\\mine.txt", "../jo/other.txt", "other.txt"]
+    witnesses = {f"w{n}": {"script": path} for n, path in enumerate(paths)}
+    witnesses["model"] = {"model": "maker/small", "notes": "/home/jo/notes.md"}
+    study = f"# from {paths[0]}\n" + tomlkit.dumps({"witnesses": witnesses})
+    files = {"study.toml": study.encode()} | {f"scripts/{x}": b"%d" % paths.index(x) for x in paths}
+    tables = {"rooms": [{"room": ROOM, "settings": {"witnesses": witnesses}}]}
+    write_dataset(tmp_path / "public", tables, files={ROOM: files}, release=True)
+
+    assert not re.search(r"[/\\_]jo[/\\_]", all_text(tmp_path / "public"))
+    (room,) = (tmp_path / "public/studies").iterdir()
+    public = tomllib.loads((room / "study.toml").read_text())
+    assert public == jsonl_rows(tmp_path / "public/rooms.jsonl")[0]["settings"]
+    assert public["witnesses"]["model"]["model"] == "maker/small"
+    named = [public["witnesses"][f"w{n}"]["script"] for n in range(3)]
+    assert [(room / name).read_text() for name in (*named, "scripts/other.txt")] == list("0123")
