@@ -81,7 +81,7 @@ def summarize(
     formats = {}
     for name in FORMATS:
         part, beside = in_format(rows, chosen, name)
-        if len(part) or (name == "disclosed" and len(beside.games)):
+        if len(part) or len(beside.games) or len(beside.players):
             formats[name] = _format(name, part, beside)
     if messages is None or games is None or rows.empty:
         return {"formats": formats}
@@ -96,6 +96,7 @@ def _format(name: str, rows: pd.DataFrame, beside: Context) -> Format:
     found, check = witnesses(verdicts)
     shares = {witness: Share(each["judged_human"], each["n"]) for witness, each in found.items()}
     studies = studies_used(rows, beside)
+    modes = {*rows["mode"].unique(), *beside.games["mode"].unique()}
     results: Format = {
         "witnesses": found,
         "contrasts": contrasts(shares),
@@ -109,7 +110,7 @@ def _format(name: str, rows: pd.DataFrame, beside: Context) -> Format:
         "tags": reasons.tags(verdicts.scored, beside.tags),
         "flow": flow(verdicts, beside),
         "published": published(name),
-        "modes": sorted({*rows["mode"].unique(), *beside.games["mode"].unique()}),
+        "modes": sorted(modes or set(beside.rooms["mode"])),
         "studies": [used for used, _ in studies],
         "methods": "",
     }

@@ -66,6 +66,10 @@ def flow(verdicts: Verdicts, context: Context) -> Flow:
     }
 
 
+def judges_repeat(found: Flow) -> bool:
+    return 0 < (found["judges"] or 0) < found["analysed"]
+
+
 def _gone(context: Context) -> set[str]:
     """Most who drop out of a queue just close the page. After rounds, nobody has a way out."""
     players, rooms = context.players, context.rooms

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from analysis.measures.flow import judges_repeat
 from analysis.measures.passing import MARGIN
 from analysis.measures.studies import StudyUsed
 from analysis.report.procedure import procedure
-from analysis.report.wording import count, listed
+from analysis.report.wording import AS_IF_INDEPENDENT, count, listed
 from analysis.tables import Settings
 
 if TYPE_CHECKING:
@@ -63,7 +64,8 @@ def _sample(results: "Format") -> Iterator[str]:
 
 
 def _statistics(results: "Format") -> Iterator[str]:
-    witnesses = results["witnesses"].values()
+    if not (witnesses := results["witnesses"].values()):
+        return
     yield (
         "Rates have 95% Wilson intervals, and are tested against 50% by logistic regression and by "
         "an exact binomial test, both two-sided."
@@ -72,6 +74,8 @@ def _statistics(results: "Format") -> Iterator[str]:
         exact = any(each["z"] is None for each in results["contrasts"])
         fisher = " (Fisher's exact test at a rate of 0% or 100%)" if exact else ""
         yield f"Contrasts are Wald tests of log odds ratios{fisher}, with Holm's correction."
+        if judges_repeat(results["flow"]):
+            yield AS_IF_INDEPENDENT
     if any(each["pass_rule"] for each in witnesses):
         yield (
             "After Jones and Bergen (2024), a machine passes if its rate is not significantly "

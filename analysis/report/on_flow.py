@@ -30,7 +30,7 @@ def flow(results: Format) -> Iterator[Block]:
         if staying := found["stages"]["joined"] - sum(found["exits"].values()):
             exits.append(("closed the page or still in the room", staying))
         yield f"How players left: {listed(f'{_spaced(exit)} ({n})' for exit, n in exits)}."
-    if not found["asked"] or (found["games"] is None and found["asked"] == found["analysed"]):
+    if not found["games"] and found["asked"] == found["analysed"]:
         return
     rows = [_lost(name, each) for name, each in found["witnesses"].items()]
     yield table(_LOST, [*rows, _lost("All witnesses", found)])

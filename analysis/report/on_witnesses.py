@@ -4,17 +4,20 @@ from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from analysis.measures.contrasts import Gap
+from analysis.measures.flow import judges_repeat
 from analysis.measures.passing import MARGIN
 from analysis.measures.published import PAPERS
 from analysis.measures.rates import Rate
 from analysis.report.blocks import Block, Chart, Finding, Note, Table, table
-from analysis.report.wording import ABSENT, decimal, p_value, percent, span
+from analysis.report.wording import ABSENT, AS_IF_INDEPENDENT, decimal, p_value, percent, span
 from analysis.summary import Format
 
 
 def rates(results: Format) -> Iterator[Block]:
     witnesses = results["witnesses"]
     if not witnesses:
+        if "ratings" not in results:
+            yield "No verdicts to report yet."
         return
     yield Chart("rates")
     yield _rates(witnesses)
@@ -59,6 +62,7 @@ def contrasts(results: Format) -> Iterator[Block]:
     yield Note(
         "A Holm p under 0.05 shows a difference, allowing for the number of comparisons."
         + " Where there is no z, the test is Fisher's." * exact
+        + f" {AS_IF_INDEPENDENT}" * judges_repeat(results["flow"])
     )
 
 
@@ -102,7 +106,7 @@ def published(results: Format) -> Iterator[Block]:
     sources: dict[str, list[str]] = {}
     for each in results["published"]:
         sources.setdefault(each["source"], []).append(f"{each['witness']} {percent(each['rate'])}")
-    if not sources:
+    if not sources or not results["witnesses"]:
         return
     yield Chart("published")
     for source, found in sources.items():

@@ -3,6 +3,10 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+AS_IF_INDEPENDENT = (
+    "Some judges gave several verdicts, but the contrasts treat all verdicts as independent, "
+    "so their p may be too small."
+)
 ABSENT = "-"
 _BIDI_CONTROLS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 

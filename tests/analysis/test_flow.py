@@ -5,6 +5,7 @@ import json
 import pytest
 
 from analysis import AnalysisError, summarize
+from analysis.report.outline import outline
 from tests.support.results import disclosed, room, rows, two_party
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -59,6 +60,23 @@ def test_a_judge_who_closes_the_page_drops_out_of_a_queue(matching, dropped_out)
     verdicts = rows("echo", "-", judge_id="a", room="BCDF")
     found = two_party(verdicts, players=[player("a", "played")], rooms=[room(matching=matching)])
     assert found["flow"]["dropped_out"] == dropped_out
+
+
+@pytest.mark.parametrize("games", [[], [{"game_id": "g", "room": "BCDF", "witness": "echo"}]])
+def test_the_flow_is_reported_before_anyone_has_been_asked_for_a_verdict(games):
+    players = [player("a", "joined", "no_consent"), player("b", "waited", "no_partner")]
+    results = two_party([], players=players, games=games, rooms=[room()])
+    assert results["flow"]["stages"] == {"joined": 2, "consented": 1, "waited": 1, "played": 0}
+    assert (results["witnesses"], results["modes"]) == ({}, ["live"])
+    assert json.dumps(results, allow_nan=False)
+    rates, flow = outline(results)
+    assert rates.blocks == ["No verdicts to report yet."]
+    assert "How players left: no consent (1) and no partner (1)." in flow.blocks
+    assert ("echo" in str(flow.blocks)) == bool(games)
+
+
+def test_a_room_that_nobody_joined_has_no_flow():
+    assert summarize([], players=[], games=[], rooms=[room()]) == {"formats": {}}
 
 
 def test_ratings():

@@ -3,6 +3,7 @@ from typing import get_args
 import pytest
 
 from analysis.report import procedure
+from analysis.report.outline import outline
 from arena.study.model import ExclusionRule, Study
 from tests.support.results import room, rows, study, two_party
 
@@ -60,3 +61,10 @@ def test_pooled_studies_are_named_as_such():
     )
     assert [each["rooms"] for each in results["studies"]] == [["A", "B"], ["C"]]
     assert "2 studies, which are pooled" in results["methods"]
+
+
+@pytest.mark.parametrize(("second_judge", "warns"), [("a", True), ("b", False)])
+def test_contrasts_say_that_they_ignore_repeated_judges(second_judge, warns):
+    results = two_party(rows("echo", "m", judge_id="a") + rows("human", "h", judge_id=second_judge))
+    shown = str(dict(outline(results))["Differences between witnesses"])
+    assert ["all verdicts as independent" in x for x in (shown, results["methods"])] == [warns] * 2

@@ -84,7 +84,8 @@ def test_the_terminal_and_the_page_have_the_audit(db):
 
 
 def test_a_room_without_games(db):
-    assert json.loads(report("--db", db, "--room", "MNPQ").stdout) == {"formats": {}}
+    (found,) = json.loads(report("--db", db, "--room", "MNPQ").stdout)["formats"].values()
+    assert (found["witnesses"], found["flow"]["stages"]["joined"]) == ({}, 2)
 
 
 def test_an_unknown_room(db):
