@@ -1,5 +1,6 @@
 """Intervals and tests. Each gives None where the data cannot support it."""
 
+import gc
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -117,7 +118,11 @@ def difference_interval(a: Share, b: Share) -> list[float]:
 def holm(p_values: Sequence[float]) -> list[float]:
     if len(p_values) < 2:
         return list(p_values)
-    return [float(p) for p in multipletests(p_values, method="holm")[1]]
+    gc.freeze()  # statsmodels collects garbage here, which would search every row of a large study
+    try:
+        return [float(p) for p in multipletests(p_values, method="holm")[1]]
+    finally:
+        gc.unfreeze()
 
 
 def mean_test(values: np.ndarray) -> tuple[list[float] | None, float | None]:

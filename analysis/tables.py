@@ -1,11 +1,12 @@
 """The tables of a dataset, as the DataFrames that the measures read."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from analysis.columns import as_frame
 from analysis.errors import AnalysisError
 
 Rows = pd.DataFrame | Iterable[Mapping[str, object]]
@@ -36,8 +37,8 @@ _COLUMNS = {
 _DEFAULTS = {"mode": "live", "format": "two-party"}
 
 
-def frame(rows: Rows) -> pd.DataFrame:
-    return rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(list(rows), dtype=object)
+def frame(rows: Rows, needed: Collection[str] = ()) -> pd.DataFrame:
+    return rows if isinstance(rows, pd.DataFrame) else as_frame(rows, needed)
 
 
 def context(**tables: Rows | None) -> Context:
@@ -48,13 +49,16 @@ def text(rows: pd.DataFrame, column: str, default: str = "") -> "pd.Series[Any]"
     """A column that may be absent or have gaps."""
     if column not in rows:
         return pd.Series(default, index=rows.index, dtype=object)
-    values = rows[column].astype(object)
-    return values.where(values.notna() & (values != ""), default)
+    values = rows[column].to_numpy(object, copy=True)
+    values[pd.isna(values)] = default
+    if default:
+        values[values == ""] = default
+    return pd.Series(values, index=rows.index, dtype=object)
 
 
 def _texts(name: str, given: Rows | None) -> pd.DataFrame:
-    rows = frame(() if given is None else given).reset_index(drop=True)
     required, optional = _COLUMNS[name]
+    rows = frame(() if given is None else given, (*required, *optional)).reset_index(drop=True)
     if len(rows) and (absent := [column for column in required if column not in rows]):
         raise AnalysisError(f"The {name} table has no column named {absent[0]}.")
     columns = {each: text(rows, each, _DEFAULTS.get(each, "")) for each in (*required, *optional)}

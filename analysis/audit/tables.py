@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+from analysis.columns import as_frame
 from analysis.errors import AnalysisError
 from analysis.reading import words
 from analysis.schema import FORMATS, MODES
@@ -75,7 +76,7 @@ class _Cells:
     def __init__(self, name: str, table: Table, columns: list[str]) -> None:
         self._name = name
         if not isinstance(table, pd.DataFrame):
-            table = pd.DataFrame(list(table), columns=columns, dtype=object)
+            table = as_frame(table, columns)
         blank = np.full(len(table), None)
         self._columns = {c: table[c].to_numpy(object) if c in table else blank for c in columns}
 

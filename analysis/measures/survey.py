@@ -19,7 +19,9 @@ def by_survey(scored: pd.DataFrame, context: Context) -> dict[str, dict[str, Acc
         for question in (study.get("survey") or {}).get("questions", ())
     }
     answers = context.answers
-    given = answers[(answers["form"] == "survey") & (answers["answer"] != "")]
+    free = [name for name, question in questions.items() if question.get("type") == "text"]
+    given = answers[answers["form"].isin(["survey"]) & ~answers["question"].isin(free)]
+    given = given[given["answer"] != ""]
     given = given[given["player_id"].isin(set(scored["judge_id"].unique()))]
     asked = {str(name): rows for name, rows in given.groupby("question", sort=False)}
     found = {}
@@ -36,8 +38,6 @@ def by_survey(scored: pd.DataFrame, context: Context) -> dict[str, dict[str, Acc
 
 def _groups(said: "pd.Series[str]", question: Settings) -> "pd.Series[Any] | None":
     """Choices as they are, and many numbers in bands. Free text may be personal, and has none."""
-    if question.get("type") == "text":
-        return None
     if choices := question.get("choices"):
         return _ordered(said, [*choices, *sorted(said.unique())])
     numbers = pd.to_numeric(said, errors="coerce")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from analysis.errors import AnalysisError
@@ -20,10 +21,13 @@ def each_once(convert: Callable[[Any], T], values: Iterable[Any]) -> list[T]:
     """Most columns hold few distinct values, so large tables gain much by this."""
     values = list(values)
     try:
-        known = {value: convert(value) for value in set(values)}
+        distinct = set(values)
     except TypeError:  # lists cannot be in a set
-        return [convert(value) for value in values]
-    return [known[value] for value in values]
+        return list(map(convert, values))
+    if 2 * len(distinct) > len(values):
+        return list(map(convert, values))
+    known = {value: convert(value) for value in distinct}
+    return list(map(known.__getitem__, values))
 
 
 def known_cells(table: pd.DataFrame, layout: Layout, verbatim: Iterable[str] = ()) -> pd.DataFrame:
@@ -31,13 +35,14 @@ def known_cells(table: pd.DataFrame, layout: Layout, verbatim: Iterable[str] = (
     headers = list(table.columns)
     if headers or not table.empty:
         layout.require(headers)
-    texts = dict.fromkeys(layout.spellings, [""] * len(table))
+    texts = dict.fromkeys(layout.spellings, np.full(len(table), "", object))
+    filled = np.zeros(len(table), bool)
     for column, index in layout.positions(headers).items():
         convert = _verbatim if column in verbatim else words.as_text
-        texts[column] = each_once(convert, table.iloc[:, index].tolist())
+        texts[column] = np.fromiter(each_once(convert, table.iloc[:, index].tolist()), object)
+        filled[~filled] = texts[column][~filled] != ""
     cells = pd.DataFrame(texts, index=table.index, dtype=object)
-    filled: pd.DataFrame = cells[(cells.to_numpy() != "").any(axis=1)]
-    return filled
+    return cells if filled.all() else cells.loc[filled]
 
 
 def _verbatim(value: object) -> str:

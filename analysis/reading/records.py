@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import pandas as pd
 
+from analysis.columns import as_frame
 from analysis.errors import AnalysisError
 from analysis.reading.headers import Layout
 from analysis.reading.layouts import VERDICTS
@@ -18,19 +19,23 @@ _BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff]+|(?:#|//|```).*)*")
 
 def from_records(numbered: Iterable[tuple[int, Record]], layout: Layout = VERDICTS) -> pd.DataFrame:
     """The known columns of each record, indexed by its number."""
-    shapes: dict[tuple[str, ...], dict[str, str]] = {}
-    numbers, rows = [], []
-    for number, record in numbered:
-        keys = tuple(record)
-        if keys not in shapes:
-            shapes[keys] = {name: keys[index] for name, index in layout.positions(keys).items()}
-        numbers.append(number)
-        shape = shapes[keys]
-        rows.append(dict(zip(shape, map(record.__getitem__, shape.values()), strict=True)))
-    if not rows:
+    shapes: dict[tuple[str, ...], dict[str, str]] = {}  # the keys that are spelled otherwise
+    numbers = []
+
+    def respelled() -> Iterator[Record]:
+        for number, record in numbered:
+            keys = tuple(record)
+            if (others := shapes.get(keys)) is None:
+                found = layout.positions(keys).items()
+                others = shapes[keys] = {name: keys[n] for name, n in found if keys[n] != name}
+            numbers.append(number)
+            yield {**record, **{x: record[key] for x, key in others.items()}} if others else record
+
+    table = as_frame(respelled(), layout.spellings)
+    if not numbers:
         return pd.DataFrame(columns=list(layout.example))
     layout.require(list(dict.fromkeys(key for keys in shapes for key in keys)))
-    return pd.DataFrame(rows, index=numbers, dtype=object)
+    return table.set_axis(numbers)
 
 
 def json_records(text: str, layout: Layout) -> Iterator[tuple[int, Record]]:

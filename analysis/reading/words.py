@@ -9,6 +9,7 @@ import pandas as pd
 from analysis.schema import FORMATS, MODES
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\u200e\u200f\u2060\ufeff]")  # colour codes too
+_SEQUENCES = (list, tuple, np.ndarray)
 _ZERO_OR_ONE = re.compile(r"\+?0*([01])(?:[.,]0*)?(?:e[+-]?0+)?")
 
 
@@ -17,9 +18,11 @@ def as_text(value: object) -> str:
     if isinstance(value, str):
         if not (value.isascii() and value.isprintable()):
             value = unicodedata.normalize("NFC", _INVISIBLE.sub("", value))
+        elif " " not in value:
+            return str(value)
         return " ".join(value.split())
-    if isinstance(value, list | tuple | np.ndarray):
-        return str([as_text(each) for each in value])
+    if isinstance(value, _SEQUENCES):
+        return str(list(map(as_text, value)))
     if value is None or value is pd.NA or value != value:
         return ""
     # pandas turns a column of whole numbers into floats as soon as one is missing.

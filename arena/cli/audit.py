@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from analysis.schema import MODES
-from arena.cli.options import db_option
+from arena.cli.options import db_option, include_option, room_option
+from arena.cli.stored import seldom_collecting, stored_tables
 
 if TYPE_CHECKING:
     from analysis.audit.results import Audit
@@ -14,13 +14,8 @@ if TYPE_CHECKING:
 
 @click.command("audit")
 @db_option
-@click.option("--room", metavar="CODE", help="Audit only this room, whatever its mode.")
-@click.option(
-    "--include",
-    multiple=True,
-    type=click.Choice(MODES, case_sensitive=False),
-    help="Audit this mode as well as live games, or simulated games alone. May be repeated.",
-)
+@room_option
+@include_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
 def command(db: str, room: str | None, include: tuple[str, ...], as_json: bool) -> None:
     """Check that only the words tell a bot from a person.
@@ -31,7 +26,8 @@ def command(db: str, room: str | None, include: tuple[str, ...], as_json: bool) 
     import analysis
 
     try:
-        audit = _from_database(db, room, include)
+        with seldom_collecting():
+            audit = _from_database(db, room, include)
     except analysis.AnalysisError as error:
         raise click.ClickException(str(error)) from error
 
@@ -45,7 +41,6 @@ def command(db: str, room: str | None, include: tuple[str, ...], as_json: bool) 
 
 def _from_database(db: str, room: str | None, include: tuple[str, ...]) -> "Audit":
     import analysis
-    from arena.cli.stored import stored_tables
 
     # The store picks the room, since it also knows rooms that have no verdicts yet.
     with stored_tables(db, room) as tables:

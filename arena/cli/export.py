@@ -8,8 +8,8 @@ from sys import maxsize
 
 import click
 
-from arena.cli.options import db_option
-from arena.cli.stored import stored_tables
+from arena.cli.options import db_option, room_option
+from arena.cli.stored import seldom_collecting, stored_tables
 
 MOST_TEXTS_SHOWN = 20
 
@@ -17,7 +17,7 @@ MOST_TEXTS_SHOWN = 20
 @click.command("export")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @db_option
-@click.option("--room", metavar="CODE", help="Only this room.")
+@room_option
 @click.option(
     "--release",
     is_flag=True,
@@ -43,6 +43,7 @@ def command(folder: Path, db: str, room: str | None, release: bool, withhold: Pa
     try:
         phrases = read_phrases(withhold, folder) if withhold else []
         with (
+            seldom_collecting(),
             stored_tables(db, room, streams=True) as tables,
             table_progress(tables.sizes()) as progress,
         ):

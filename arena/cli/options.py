@@ -7,6 +7,8 @@ import click
 from arena.store.errors import StoreError
 from arena.store.location import PostgresUrl, database_path
 
+MODES = ("live", "practice", "pilot", "simulated")
+
 
 def _take_out_password(_context: click.Context, _option: click.Parameter, db: str) -> str:
     """No message or command line can then hold it. The driver reads it here and in children."""
@@ -29,6 +31,14 @@ db_option = click.option(
     callback=_take_out_password,
     show_default=True,
     help="An SQLite file, or postgresql://USER@HOST/NAME.",
+)
+
+room_option = click.option("--room", metavar="CODE", help="Only this room, whatever its mode.")
+include_option = click.option(
+    "--include",
+    multiple=True,
+    type=click.Choice(MODES, case_sensitive=False),
+    help="This mode as well as live games, or simulated games alone. May be repeated.",
 )
 
 

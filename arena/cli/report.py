@@ -5,32 +5,23 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
-from arena.cli.options import db_option
-from arena.cli.stored import stored_tables, without_collection
+from arena.cli.options import db_option, include_option, room_option
+from arena.cli.stored import seldom_collecting, stored_tables
 
 if TYPE_CHECKING:
-    from analysis.reading.export import Export
     from analysis.summary import Summary
-    from arena.store.dataset import Dataset
-
-MODES = ("live", "practice", "pilot", "simulated")
 
 
 @click.command("report")
 @click.argument("table", required=False, type=click.Path(path_type=Path))
 @db_option
-@click.option("--room", metavar="CODE", help="Count only this room, whatever its mode.")
-@click.option(
-    "--include",
-    multiple=True,
-    type=click.Choice(MODES, case_sensitive=False),
-    help="Count this mode as well as live games; simulated counts alone. May be repeated.",
-)
+@room_option
+@include_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
 @click.option(
     "--html",
@@ -74,7 +65,7 @@ def command(
     if html and html.is_file() and not _may_be_replaced(html):
         raise click.UsageError(f"{html} exists and is not a web page. Give --html another name.")
     try:
-        with _notes_on_stderr(), without_collection():
+        with _notes_on_stderr(), seldom_collecting():
             summary = _summarize(table, db, room, include, tags)
             _present(summary, as_json, html, figures)
     except AnalysisError as error:
@@ -98,21 +89,19 @@ def _summarize(
 
     tagged = analysis.read_tags(tags) if tags else None
 
-    def whole(tables: "Dataset | Export", room: str | None) -> "Summary":
-        # Only the audit reads messages, and only those of its sample.
-        others = {name: tables[name] for name in tables if name != "messages"}
-        return analysis.summarize(
-            **others, messages=tables.transcripts, tags=tagged, include=include, room=room
-        )
+    def summarize(room: str | None, **tables: Any) -> "Summary":
+        """Loads the statistics only now, so that a wrong file is refused without that wait."""
+        return analysis.summarize(**tables, tags=tagged, include=include, room=room)
 
     if table is None:
         with stored_tables(db, room) as stored:
-            return whole(stored, None if room is None else tidy_code(room))
-    if table.is_dir():
-        return whole(analysis.read_dataset(table), room)
-    return analysis.summarize(
-        analysis.read_verdicts(table), tags=tagged, include=include, room=room
-    )
+            return summarize(**stored.for_report(), room=room and tidy_code(room))
+    if not table.is_dir():
+        return summarize(verdicts=analysis.read_verdicts(table), room=room)
+    export = analysis.read_dataset(table)
+    # Only the audit reads messages, and only those of its sample.
+    others = {name: export[name] for name in export if name != "messages"}
+    return summarize(**others, messages=export.transcripts, room=room)
 
 
 def _present(summary: "Summary", as_json: bool, html: Path | None, figures: Path | None) -> None:

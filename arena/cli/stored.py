@@ -1,5 +1,6 @@
 """The database, as the commands that read it see it."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,8 @@ import click
 
 if TYPE_CHECKING:
     from arena.store.dataset import Dataset
+
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 @contextmanager
@@ -33,10 +36,12 @@ def stored_tables(db: str, room: str | None, *, streams: bool = False) -> Iterat
 
 
 @contextmanager
-def without_collection() -> Iterator[None]:
+def seldom_collecting() -> Iterator[None]:
     """Rows hold no cycles, yet the collector would search all of them again and again."""
-    gc.disable()
+    atexit.register(gc.freeze)  # and every library once more, on the way out
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         yield
     finally:
-        gc.enable()
+        gc.set_threshold(*usual)

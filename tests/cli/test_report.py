@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from analysis import schema
-from arena.cli import arena, report
+from arena.cli import arena, options
 from tests.support.needs import ROOT
 
 MIXED = (
@@ -127,7 +127,7 @@ def test_a_database_in_the_environment_does_not_clash_with_a_table(run):
 
 
 def test_include_offers_every_mode():
-    assert report.MODES == schema.MODES
+    assert options.MODES == schema.MODES
 
 
 def test_help_and_export_load_no_statistics():

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -9,6 +10,7 @@ from arena.store.dataset import answers, games, messages, players, rooms
 from arena.store.dataset.source import Row, Source
 from arena.store.tables import RoomRow
 
+_CACHE_KB = 65_536
 _TABLES = {
     "verdicts": games.verdicts,
     "messages": messages.messages,
@@ -39,6 +41,11 @@ class Dataset(Mapping[str, Iterator[Row]]):
         wanted = set(game_ids)
         return chain.from_iterable(messages.transcripts(each, wanted) for each in self._sources)
 
+    def for_report(self) -> dict[str, Any]:
+        """The tables, without those costly parts that no report reads."""
+        progress = chain.from_iterable(map(players.progress, self._sources))
+        return {**self, "players": progress, "messages": self.transcripts}
+
     def files(self) -> dict[str, dict[str, bytes]]:
         """For each room, its study file and scripts by path."""
         return {source.room.code: rooms.files(source) for source in self._sources}
@@ -49,4 +56,7 @@ class Dataset(Mapping[str, Iterator[Row]]):
 
 
 def dataset(connection: Connection, chosen: Sequence[RoomRow], *, streams: bool = False) -> Dataset:
+    if connection.dialect.name == "sqlite":
+        # Ids are random, so the joins leap about in indexes that the default 2 MB cannot hold.
+        connection.exec_driver_sql(f"PRAGMA cache_size=-{_CACHE_KB}")
     return Dataset([Source(connection, room, streams) for room in chosen])

@@ -1,6 +1,5 @@
 """The table of answers, one question to a row."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -8,10 +7,10 @@ from operator import itemgetter
 from sqlalchemy import bindparam, select
 
 from arena.game.forms import FormId
-from arena.store.dataset.source import ANSWER, PLAYER, Row, Source
+from arena.store.dataset.source import ANSWER, PLAYER, Row, Source, json_text, parsed
 
 _FORMS = (
-    select(*ANSWER.c["player_id", "form", "game_id", "answers"])
+    select(*ANSWER.c["player_id", "form", "game_id"], json_text(ANSWER.c.answers))
     .join_from(PLAYER, ANSWER, ANSWER.c.player_id == PLAYER.c.id)
     .where(PLAYER.c.room == bindparam("room"))
     .order_by(PLAYER.c.joined_at, PLAYER.c.id, ANSWER.c.n)
@@ -21,10 +20,10 @@ _FORMS = (
 def answers(source: Source) -> Iterator[Row]:
     room = source.room.code
     for player_id, forms in groupby(source.stream(_FORMS), itemgetter(0)):
-        attempts: Counter[tuple[str, str | None]] = Counter()
+        attempts: dict[tuple[str, str | None], int] = {}
         for _, form, game_id, given in forms:
-            attempts[form, game_id] += 1
-            for question, answer in given.items():
+            attempt = attempts[form, game_id] = attempts.get((form, game_id), 0) + 1
+            for question, answer in parsed(given).items():
                 if question == "version" and form == FormId.CONSENT:
                     continue  # nobody's answer: it is in the players' table
                 yield {
@@ -33,8 +32,8 @@ def answers(source: Source) -> Iterator[Row]:
                     "form": form,
                     "game_id": game_id,
                     "question": question,
-                    "answer": _as_text(answer),
-                    "attempt": attempts[form, game_id],
+                    "answer": answer if type(answer) is str else _as_text(answer),
+                    "attempt": attempt,
                 }
 
 

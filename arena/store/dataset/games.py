@@ -1,11 +1,14 @@
 """The tables of games and of verdicts."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from arena.game.formats import Kind, Question
 from arena.store.dataset.exclusions import Exclusions
 from arena.store.dataset.plays import Seat, plays
-from arena.store.dataset.source import Row, Source
+from arena.store.dataset.source import Row, Source, parsed
+
+_FAULT = attrgetter("fault")
 
 
 def games(source: Source) -> Iterator[Row]:
@@ -35,6 +38,7 @@ def verdicts(source: Source) -> Iterator[Row]:
     if source.format.question is Question.HOW_WELL_UNDERSTOOD:
         return
     exclusions = Exclusions(source)
+    human, machine = Kind.HUMAN.value, Kind.MACHINE.value
     for play in plays(source):
         for seat in source.format.judges:
             judge, position = play.seats[seat], play.positions[seat]
@@ -49,7 +53,7 @@ def verdicts(source: Source) -> Iterator[Row]:
                 "judge_id": judge.player_id,
                 "judge_game_number": exclusions.asked[judge.player_id],
                 "witness": witness.name,
-                "witness_kind": (Kind.HUMAN if witness.player_id else Kind.MACHINE).value,
+                "witness_kind": human if witness.player_id else machine,
                 "witness_id": person and person.player_id,
                 "judged_human": position.outcome.judged_human,
                 "correct": position.outcome.correct,
@@ -59,7 +63,7 @@ def verdicts(source: Source) -> Iterator[Row]:
                 "exclusion_reason": exclusion,
                 "wait_ms": judge.waited_ms,
                 "conversation": position.conversation,
-                "chips": judge.chips,
+                "chips": parsed(judge.chips),
                 "witness_fault": _fault(partners),
                 "judge_pastes": judge.pastes,
                 "judge_hidden_tabs": judge.hidden_tabs,
@@ -71,4 +75,4 @@ def verdicts(source: Source) -> Iterator[Row]:
 
 
 def _fault(seats: Iterable[Seat]) -> str | None:
-    return next((seat.fault for seat in seats if seat.fault), None)
+    return next(filter(None, map(_FAULT, seats)), None)

@@ -9,7 +9,16 @@ from typing import Any
 from sqlalchemy import and_, bindparam, select
 
 from arena.game.formats import Kind
-from arena.store.dataset.source import GAME, MESSAGE, OLDEST_FIRST, SEAT, Row, Source
+from arena.store.dataset.source import (
+    GAME,
+    MESSAGE,
+    OLDEST_FIRST,
+    SEAT,
+    Row,
+    Source,
+    json_text,
+    parsed,
+)
 
 GAMES_AT_ONCE = 100
 
@@ -27,12 +36,13 @@ _SEEN = (
     .where(MESSAGE.c.game_id.in_(bindparam("games", expanding=True)))
     .order_by(MESSAGE.c.game_id, MESSAGE.c.n)
 )
-_WHOLE = _SEEN.add_columns(MESSAGE.c.text, MESSAGE.c.trace)
+_WHOLE = _SEEN.add_columns(MESSAGE.c.text, json_text(MESSAGE.c.trace))
 
 
 def messages(source: Source) -> Iterator[Row]:
-    for row, (text, trace) in _read(source, _WHOLE, source.stream(_GAMES)):
-        row["flagged"] = any(step["kind"] == "flag" for step in trace or ())
+    for row, (text, steps) in _read(source, _WHOLE, source.stream(_GAMES)):
+        trace = parsed(steps)
+        row["flagged"] = bool(trace) and any(step["kind"] == "flag" for step in trace)
         row["text"], row["trace"] = (None, None) if row["erased"] else (text, trace)
         yield row
 

@@ -7,7 +7,7 @@ from sqlalchemy import Exists, bindparam, case, exists, select
 
 from arena.game.forms import YES, FormId
 from arena.store.dataset.earlier import played_before
-from arena.store.dataset.source import ANSWER, PLAYER, SEAT, Row, Source
+from arena.store.dataset.source import ANSWER, PLAYER, SEAT, Row, Source, json_text, parsed
 from arena.store.progress import way_out
 
 _IN_ROOM = PLAYER.c.room == bindparam("room")
@@ -26,8 +26,9 @@ _STAGES = {
     "passed_check": _passed(FormId.CHECK),
     "consented": _passed(FormId.CONSENT),
 }
+_STAGE = case(*((reached, stage) for stage, reached in _STAGES.items()), else_="joined")
 _CONSENT = (
-    select(ANSWER.c.answers)
+    select(json_text(ANSWER.c.answers))
     .where(ANSWER.c.player_id == PLAYER.c.id, ANSWER.c.form == FormId.CONSENT.value)
     .order_by(ANSWER.c.n.desc())
     .limit(1)
@@ -36,7 +37,7 @@ _PLAYERS = (
     select(
         *PLAYER.c["id", "name", "external_id", "joined_at", "erased"],
         _CONSENT.scalar_subquery(),
-        case(*((reached, stage) for stage, reached in _STAGES.items()), else_="joined"),
+        _STAGE,
     )
     .where(_IN_ROOM)
     .order_by(PLAYER.c.joined_at, PLAYER.c.id)
@@ -46,7 +47,8 @@ _PLAYERS = (
 def players(source: Source) -> Iterator[Row]:
     veterans = played_before(source)
     for row in source.stream(_PLAYERS.add_columns(way_out(source.study))):
-        player_id, name, external_id, joined_at, erased, consent, stage, reason = row
+        player_id, name, external_id, joined_at, erased, answers, stage, reason = row
+        consent = parsed(answers)
         yield {
             "player_id": player_id,
             "room": source.room.code,
@@ -60,6 +62,14 @@ def players(source: Source) -> Iterator[Row]:
             "played_before": player_id in veterans,
             "erased": erased,
         }
+
+
+def progress(source: Source) -> Iterator[Row]:
+    """Only how far each player got, which takes half the time."""
+    query = _PLAYERS.with_only_columns(PLAYER.c.id, _STAGE, way_out(source.study)).order_by(None)
+    room = source.room.code
+    for player_id, stage, reason in source.stream(query):
+        yield {"player_id": player_id, "room": room, "exit": reason, "stage": stage}
 
 
 def _accepted_version(consent: Mapping[str, Any] | None) -> object:

@@ -11,7 +11,16 @@ from sqlalchemy import and_, bindparam, exists, select
 from arena.game.cast import Occupant, Outcome, outcome, subject
 from arena.game.events import Ending, Judged
 from arena.game.state import Game
-from arena.store.dataset.source import GAME, MESSAGE, OLDEST_FIRST, PLAYER, SEAT, VERDICT, Source
+from arena.store.dataset.source import (
+    GAME,
+    MESSAGE,
+    OLDEST_FIRST,
+    PLAYER,
+    SEAT,
+    VERDICT,
+    Source,
+    json_text,
+)
 from arena.study.model import Study
 
 
@@ -39,16 +48,18 @@ class Seat(NamedTuple):
     choice: str | None
     confidence: int | None
     reason: str | None
-    chips: list[str] | None
+    chips: str | None  # as JSON
     erased: bool | None
     spoke: bool
 
 
+_WITHDRAWN = select(PLAYER.c.id).where(PLAYER.c.room == bindparam("room"), PLAYER.c.erased)
 _COLUMNS = {
     **{column.name: column for table in (VERDICT, GAME, SEAT) for column in table.columns},
     "chat_ms": GAME.c.chat_ended_ms - GAME.c.started_ms,
     "closed": GAME.c.closed_ms.is_not(None),
-    "erased": PLAYER.c.erased,
+    "chips": json_text(VERDICT.c.chips),
+    "erased": SEAT.c.player_id.in_(_WITHDRAWN),
     "spoke": exists().where(MESSAGE.c.game_id == SEAT.c.game_id, MESSAGE.c.seat == SEAT.c.seat),
 }
 _STANDING = attrgetter("closed", "waived", "stepped_out", "fault", "choice")
@@ -56,7 +67,6 @@ _SEATS = (
     select(*(_COLUMNS[name] for name in Seat._fields))
     .join_from(GAME, SEAT, SEAT.c.game_id == GAME.c.id)
     .outerjoin(VERDICT, and_(VERDICT.c.game_id == SEAT.c.game_id, VERDICT.c.seat == SEAT.c.seat))
-    .outerjoin(PLAYER, PLAYER.c.id == SEAT.c.player_id)
     .where(GAME.c.room == bindparam("room"))
     .order_by(*OLDEST_FIRST, SEAT.c.seat)
 )

@@ -1,12 +1,14 @@
 """One room of a snapshot. Rows are read with Core, as ORM objects would take ten times as long."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import Connection, Executable, Table
+from pydantic_core import from_json
+from sqlalchemy import ColumnElement, Connection, Executable, Table, Text, cast
 from sqlmodel import SQLModel
 
 from arena.game.formats import FORMATS, Format
@@ -30,6 +32,18 @@ ROOM_FILE = _table(tables.RoomFileRow)
 SEAT = _table(tables.SeatRow)
 VERDICT = _table(tables.VerdictRow)
 OLDEST_FIRST = (GAME.c.started_ms, GAME.c.round, GAME.c.id)
+
+
+def json_text(column: ColumnElement[Any]) -> ColumnElement[str]:
+    """For `parsed`, which is several times as fast as the column's own type."""
+    return cast(column, Text)
+
+
+def parsed(text: str | None) -> Any:
+    try:
+        return text and from_json(text)
+    except ValueError:  # it refuses half a surrogate pair, and very deep nesting
+        return json.loads(str(text))
 
 
 @dataclass
