@@ -1,6 +1,7 @@
 """Turns a message into the words that the patterns use: "k1ll my self", "dieee" and "k y s"."""
 
 import re
+from collections.abc import Callable, Container, Iterator
 
 from arena.game.safety.letters import AS_LETTERS, squeeze
 from arena.game.safety.memo import Memo
@@ -10,8 +11,11 @@ _SPELLED_OUT = re.compile(r"\b\w(?: \w\b){2,}")
 _STRETCHED = re.compile(r"(.)\1(?:\1|$)")
 _SIGNS = re.compile(r"[@$!|*]+")
 _ONE_AS_L = AS_LETTERS | str.maketrans("1|", "ll")
+_SPELLING_LETTERS = 3
 _LONGEST_WORD = 16
 _LONGEST_PHRASE = 40
+_SHORTEST_SWAPPED = 7
+"""In a shorter word, two swapped letters too often make another: "sacred", "scared"."""
 
 
 class Speller:
@@ -19,21 +23,29 @@ class Speller:
         self._known = {word: word for word in known} | spellings
         longest_first = sorted(self._known, key=lambda word: (-len(word), word))
         self._squeezed = {squeeze(word): self._known[word] for word in longest_first}
-        self._starred = {
-            f"{word[:at]}*{word[at + 1 :]}": self._known[word]
-            for word in longest_first
-            for at in range(1, len(word) - 1)
-        }
+        self._slips = {slip: self._known[word] for word in longest_first for slip in _slips(word)}
         self._letters = {word: right for word, right in spellings.items() if len(word) == 1}
         self._readings = Memo(self._read)
 
     def words(self, folded: str) -> list[str]:
         words = [word for typed in folded.split() for word in self._readings[typed]]
         lone_letters = list(map(len, words)).count(1)
-        if lone_letters > 2:
+        if lone_letters >= _SPELLING_LETTERS:
             words = _SPELLED_OUT.sub(self._join, " ".join(words)).split()
         # Only now can "u" be told from a letter of a word that is spelled out.
         return [self._letters.get(word, word) for word in words] if lone_letters else words
+
+    def sieve(self, wanted: Container[str]) -> Callable[[str], bool]:
+        """A quick test, false only for a text whose `words` hold none of those wanted."""
+
+        def weigh(typed: str) -> int:
+            words = self._readings[typed]
+            if any(self._letters.get(word, word) in wanted for word in words):
+                return _SPELLING_LETTERS
+            return sum(len(word) == 1 for word in words)
+
+        weight = Memo(weigh).__getitem__
+        return lambda folded: sum(map(weight, folded.split())) >= _SPELLING_LETTERS
 
     def _read(self, typed: str) -> list[str]:
         parts = _WORD.findall(typed.replace("'", "").replace("ñ", "n"))
@@ -51,7 +63,7 @@ class Speller:
         # A doubled letter inside a word is left alone: "rapped" is a word of its own.
         if _STRETCHED.search(plain) and squeeze(plain) in self._squeezed:
             return self._squeezed[squeeze(plain)]
-        return self._starred.get(word) or _SIGNS.sub(" ", word).strip()
+        return self._slips.get(word) or _SIGNS.sub(" ", word).strip()
 
     def _join(self, run: re.Match[str]) -> str:
         """Letters that were spelled out, as the fewest known words that they make."""
@@ -69,3 +81,11 @@ class Speller:
             if ways:
                 best[end] = min(ways, key=len)
         return " ".join(best.get(len(letters), [run[0]]))
+
+
+def _slips(word: str) -> Iterator[str]:
+    """With a star for one letter, or with two letters swapped."""
+    for at in range(1, len(word) - 1):
+        yield f"{word[:at]}*{word[at + 1 :]}"
+        if len(word) >= _SHORTEST_SWAPPED:
+            yield f"{word[:at]}{word[at + 1]}{word[at]}{word[at + 2 :]}"

@@ -1,12 +1,14 @@
 """Notices talk of self-harm or abuse. A sign's patterns run only if one of its cues is present."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 from arena.game.safety import lists
 from arena.game.safety.spelling import Speller
 
+_TOPICS = ("self-harm", "abuse", "threats")
 _TERM = re.compile(r"<(\w+)>")
 _FEW_WORDS = r"(?:\w+ ){0,3}"
 
@@ -33,25 +35,26 @@ class Sign:
 
 
 def shows_a_sign(text: str, language: str) -> bool:
-    signs, speller = _load()
-    words = speller.words(text)
-    if signs.keys().isdisjoint(words):
+    signs, speller, may_hold_a_cue = _load()
+    if not may_hold_a_cue(text):
         return False
+    words = speller.words(text)
     cued = {sign for word in words if word in signs for sign in signs[word]}
     line = " ".join(words)
     return any(sign.only_in in (None, language) and sign.is_in(line) for sign in cued)
 
 
 @cache
-def _load() -> tuple[dict[str, list[Sign]], Speller]:
+def _load() -> tuple[dict[str, list[Sign]], Speller, Callable[[str], bool]]:
     by_cue: dict[str, list[Sign]] = {}
     spellings: dict[str, str] = {}
     known: set[str] = set()
     for language in lists.LANGUAGES:
-        file = lists.load(f"worry-{language}")
+        file = lists.load(f"worry/{language}/words")
         for right, wrong in file["spellings"].items():
             spellings |= dict.fromkeys(wrong.split(), right)
-        for entry in file["signs"]:
+        topics = (lists.load(f"worry/{language}/{topic}") for topic in _TOPICS)
+        for entry in (entry for topic in topics for entry in topic["signs"]):
             terms = file["terms"] | {"cue": lists.either(entry["cues"])}
             patterns = _expand("|".join(entry.get("patterns", ["<cue>"])), terms)
             unless = _expand("|".join(entry.get("unless", [])), terms)
@@ -59,7 +62,8 @@ def _load() -> tuple[dict[str, list[Sign]], Speller]:
             known.update(re.findall(r"(?<!\\)\b[a-z]+", patterns))
             for cue in entry["cues"].split():
                 by_cue.setdefault(cue, []).append(sign)
-    return by_cue, Speller(known, spellings)
+    speller = Speller(known, spellings)
+    return by_cue, speller, speller.sieve(by_cue)
 
 
 def _expand(pattern: str, terms: dict[str, str]) -> str:

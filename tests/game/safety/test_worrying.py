@@ -1,3 +1,6 @@
+import tomllib
+from pathlib import Path
+
 import pytest
 
 from arena.game.safety import is_worrying
@@ -6,7 +9,7 @@ WORRYING = {
     "en": """kms | i wanna unalive myself | I feel like hurting myself | i want to die
     KYS | k y s
     k.m.s | i wanna dieeee | i want to k1ll my self | kіll urself | k*ll yourself | go die
-    su1c1dal
+    su1c1dal | i was molseted
     k i l l y o u r s e l f | I don’t want to be alive | i've been self-harming
     i cut myself again
     i took all my pills | everyone would be better off without me | im gonna jump off a bridge
@@ -55,3 +58,12 @@ def test_talk_of_self_harm_or_abuse_is_noticed(language, text):
 @pytest.mark.parametrize(("language", "text"), cases(HARMLESS))
 def test_everyday_talk_passes(language, text):
     assert not is_worrying(text, language)
+
+
+@pytest.mark.parametrize("label", ["worrying", "harmless"])
+@pytest.mark.parametrize("language", ["en", "de", "es"])
+def test_sentences_as_pupils_might_write_them(language, label):
+    file = Path(__file__).with_name("sentences") / f"{language}.toml"
+    lines = tomllib.loads(file.read_text("utf-8"))[label].splitlines()
+    assert len(lines) > 50
+    assert [x for x in lines if is_worrying(x, language) != (label == "worrying")] == []
