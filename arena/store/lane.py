@@ -1,10 +1,10 @@
-"""The one lane to the database. Whoever finds it free commits all that has queued up."""
+"""The one lane to the database. The first write to queue commits all that join it meanwhile."""
 
 import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Protocol, TypeVar
 
@@ -34,6 +34,12 @@ class _Write:
     error: Exception | None = None
 
 
+@dataclass(slots=True)
+class _Batch:
+    writes: list[_Write] = field(default_factory=list)
+    over: threading.Event = field(default_factory=threading.Event)
+
+
 class Lane:
     def __init__(self, connection: Connection, offload: Offload) -> None:
         self.health = Health()
@@ -41,7 +47,8 @@ class Lane:
         self._connection = connection
         self._offload = offload
         self._turn = threading.Lock()
-        self._queued: list[_Write] = []
+        self._boarding = threading.Lock()
+        self._next = _Batch()
         self._in_doubt: set[Lease] = set()
 
     @property
@@ -51,13 +58,18 @@ class Lane:
     def commit(self, changes: Sequence[Change], lease: Lease | None = None) -> None:
         """Returns once all of the changes are on disk. They are stored whole or not at all."""
         write = _Write(changes, lease)
-        self._queued.append(write)
-        with self._turn:
-            if not write.finished:
-                batch, self._queued = self._queued, []
-                self._away(lambda: self._commit_batch(batch))
+        with self._boarding:
+            batch = self._next
+            batch.writes.append(write)
+        if batch.writes[0] is write:
+            self._lead(batch)
+        else:
+            # Not for the lane's lock, which would wake its waiters one turn of the loop apart.
+            batch.over.wait()
         if write.error:
             raise self.health.note(write.error)
+        if not write.finished:
+            raise StoreError("The database was interrupted.")
 
     def read(self, query: Callable[[Connection], T]) -> T:
         return self._run(query, writes=False)
@@ -90,6 +102,15 @@ class Lane:
         """Waits for the writes that are already queued."""
         with self._turn:
             self._offload(self._connection.close)
+
+    def _lead(self, batch: _Batch) -> None:
+        with self._turn:
+            with self._boarding:
+                self._next = _Batch()
+            try:
+                self._away(lambda: self._commit_batch(batch.writes))
+            finally:
+                batch.over.set()
 
     def _run(
         self, work: Callable[[Connection], T], *, writes: bool | None, leases: Iterable[Lease] = ()

@@ -28,7 +28,7 @@ class CrowdedLane(Lane):
     def commit_together(self, *writes):
         with ThreadPoolExecutor(len(writes)) as pool, self._turn:
             results = [pool.submit(self.commit, write) for write in writes]
-            while len(self._queued) < len(writes):
+            while len(self._next.writes) < len(writes):
                 pass
         return [result.exception() for result in results]
 
