@@ -15,7 +15,7 @@ class Traffic:
 
     def __init__(self):
         self.pause = None
-        """Seconds before each reply. With None, nobody talks."""
+        """Seconds from one message of a game to its next. With None, nobody talks."""
         self.sent_at, self.latencies, self.refusals = {}, [], []
         self._numbers = count()
 
@@ -38,11 +38,14 @@ class Talker(WebSocket):
 
     def take_turn(self):
         traffic = self.traffic
+        took = 0
         if sent_at := traffic.sent_at.pop(self.game, None):
-            traffic.latencies.append(time.perf_counter() - sent_at)
+            took = time.perf_counter() - sent_at
+            traffic.latencies.append(took)
         self.my_turn = True
         if traffic.pause:
-            asyncio.get_running_loop().call_later(traffic.pause, self.speak)
+            # Counted from the sending, or a slow server would be sent less, and in bunches.
+            asyncio.get_running_loop().call_later(traffic.pause - took, self.speak)
         else:
             self.speak()
 
