@@ -1,6 +1,5 @@
 """The only importer of eventlet or gevent: patching, the listener, timers, and real threads."""
 
-import gc
 import io
 import os
 import signal
@@ -12,7 +11,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from typing import Any, ClassVar, TypeVar
+
+from arena import collector
 
 T = TypeVar("T")
 WsgiApp = Callable[[dict[str, Any], Any], Iterable[bytes]]
@@ -23,8 +25,7 @@ SPARE_DESCRIPTORS = 64
 UNSENT_BYTES = 131_072
 SIGNAL_POLL_SECONDS = 0.1
 SILENT_SECONDS = 75
-GC_THRESHOLDS = (2000, 10, 10)
-"""A full collection stops every game for a moment, so it should be rare."""
+POLLS_PER_COLLECTION = 20
 HANG_UP = "arena.hang_up"
 """In a WebSocket's `environ`: a function that cuts its connection, whatever is still unsent."""
 
@@ -58,12 +59,15 @@ class Runtime(ABC):
         signals: list[int] = []
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda received, _frame: signals.append(received))
-        gc.freeze()
-        gc.set_threshold(*GC_THRESHOLDS)
+        garbage = collector.take_over()
         check = self._start(listener, prepared, _connection_limit())
-        while not signals:
+        for polls in count(1):
+            if signals:
+                return
             time.sleep(SIGNAL_POLL_SECONDS)
             check()
+            if polls % POLLS_PER_COLLECTION == 0:
+                garbage.look()
 
     @abstractmethod
     def _start(self, listener: socket.socket, app: WsgiApp, limit: int) -> Callable[[], object]:
@@ -83,6 +87,7 @@ class Eventlet(Runtime):
         eventlet.monkey_patch()
         from eventlet import tpool
 
+        tpool.set_num_threads(1)  # the lane is its one user, and twenty would each start cold
         self._eventlet, self._tpool = eventlet, tpool
 
     def call_later(self, delay_ms: int, action: Callable[[], object]) -> Callable[[], None]:

@@ -74,7 +74,7 @@ def ready_count(room: Room) -> int:
 
 def votes(room: Room) -> int | None:
     """The latest round's, once all its chats have ended. Never out of how many."""
-    if not room.round:
+    if not room.round or stage(room)[0] == "chat":
         return None
     turnout = room.services.lane.glance(lambda db: lesson.turnout(db, room.code, room.round), None)
     if turnout is None:

@@ -23,7 +23,7 @@ from arena.web import (
 from arena.web.backlog import Backlogs
 from arena.web.logs import library_log
 from arena.web.owner_only import owner_only
-from arena.web.packets import MAX_FRAME_BYTES, Packet
+from arena.web.packets import MAX_FRAME_BYTES, Json, Packet
 from arena.web.proxy import settle_forwarding
 from arena.web.site import Site
 from arena.web.sockets import SocketHandlers
@@ -65,6 +65,7 @@ def create_app(site: Site, async_mode: str, *, behind_proxy: bool = False) -> Fl
         cors_allowed_origins=origins.is_own,
         max_http_buffer_size=MAX_FRAME_BYTES,
         serializer=Packet,
+        json=Json,
         logger=library_log,
         engineio_logger=library_log,
     )

@@ -6,12 +6,29 @@ from typing import Any
 from socketio import packet
 
 MAX_FRAME_BYTES = 1_000_000
+MAX_DIGITS = 100
 UNREADABLE = "\0unreadable"
 """The event that stands in for such a packet."""
 
 _EVENTS = (packet.EVENT, packet.BINARY_EVENT)
 _OTHERS = (packet.CONNECT, packet.DISCONNECT, packet.ACK)
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def _short_int(digits: str) -> int:
+    if len(digits) > MAX_DIGITS:
+        raise ValueError("The number is too long.")
+    return int(digits)
+
+
+class Json:
+    """For the libraries, which would build a new decoder or encoder for every packet."""
+
+    loads = staticmethod(json.JSONDecoder(parse_int=_short_int).decode)
+
+    @staticmethod
+    def dumps(value: object, **_: object) -> str:
+        return _compact(value)
 
 
 def view_packet(frame: dict[str, Any]) -> str:

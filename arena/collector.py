@@ -1,0 +1,36 @@
+"""Collects old garbage only when memory has grown, since a full collection stops every game."""
+
+import gc
+import sys
+from collections.abc import Callable
+
+GROWTH = 1.25
+YOUNG_OBJECTS = 700
+NEVER = 2**30
+
+
+class Collector:
+    """Python's own rule counts every waiting socket's short-lived timers as growth."""
+
+    def __init__(
+        self,
+        size: Callable[[], int] = sys.getallocatedblocks,
+        collect: Callable[[], object] = gc.collect,
+    ) -> None:
+        self._size, self._collect = size, collect
+        self._smallest = size()
+
+    def look(self) -> None:
+        size = self._size()
+        if size > self._smallest * GROWTH:
+            self._collect()
+            self._smallest = self._size()
+        else:
+            self._smallest = min(self._smallest, size)
+
+
+def take_over() -> Collector:
+    """Young garbage is still left to Python: it is cheap to find, and may hold a large request."""
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS, NEVER, NEVER)
+    return Collector()

@@ -1,0 +1,31 @@
+from arena.collector import Collector
+
+
+class Heap:
+    def __init__(self, live):
+        self.live, self.garbage, self.collections = live, 0, 0
+        self.collector = Collector(lambda: self.live + self.garbage, self._collect)
+
+    def _collect(self):
+        self.garbage = 0
+        self.collections += 1
+
+    def becomes(self, live, garbage):
+        self.live, self.garbage = live, garbage
+        self.collector.look()
+        return self.collections
+
+
+def test_it_collects_once_memory_has_grown_by_a_quarter():
+    heap = Heap(1000)
+    assert [heap.becomes(1000, garbage) for garbage in (0, 250, 251, 250)] == [0, 0, 1, 1]
+
+
+def test_what_is_alive_is_not_searched_again_and_again():
+    heap = Heap(1000)
+    assert [heap.becomes(live, 0) for live in (2000, 2000, 2400)] == [1, 1, 1]
+
+
+def test_after_a_crowd_has_gone_garbage_may_not_fill_its_place():
+    heap = Heap(4000)
+    assert [heap.becomes(1000, garbage) for garbage in (0, 300)] == [0, 1]
