@@ -39,6 +39,8 @@ class Answer:
     passed: bool
 
 
+DECLINED_SURVEY = Answer("", FormId.SURVEY, None, {}, passed=False)
+
 _CONSENT = Question(id="consent", text="Do you agree to take part?", choices=[YES, NO])
 _PUBLISH = Question(id="publish", text="May what you write be published?", choices=[YES, NO])
 _UNDERSTOOD = Question(

@@ -84,7 +84,7 @@ def after_answer(standing: Standing, form: Form, answer: Answer) -> Standing:
 
 
 def _owes_survey(study: Study, standing: Standing, record: Record) -> bool:
-    if not (study.survey and record.outcomes) or record.passed(FormId.SURVEY) or record.erased:
+    if not (study.survey and record.outcomes) or record.attempts(FormId.SURVEY) or record.erased:
         return False
     if standing.exit:
         return standing.exit is Exit.NO_PARTNER

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from arena.game.commands import Refusal, Waive
-from arena.game.forms import Answer, FormId, fill, free_text
+from arena.game.forms import DECLINED_SURVEY, Answer, FormId, fill, free_text
 from arena.game.help import needs_help
-from arena.game.standing import Exit, Standing, after_exit, wait_ends_ms
+from arena.game.standing import Exit, Phase, Standing, after_exit, wait_ends_ms
 from arena.game.way import after_answer, after_ready
 from arena.live.feed import Socket
 from arena.live.matchmaking import stir_queue
@@ -66,6 +66,11 @@ def leave(room: Room, player: Player, reason: Exit = Exit.LEFT) -> None:
     with player.lock:
         if player.table and not player.standing.exit:
             player.table.note_fault(player.seat, Exit.LEFT)
+        if player.standing.exit and room.situation(player).phase is Phase.SURVEY:
+            # Their wait has run out. That way out stays theirs, and only the survey is left.
+            room.services.lane.commit(_rows_of(room, player, DECLINED_SURVEY))
+            player.record.answers.append(DECLINED_SURVEY)
+            room.show(player)
         earned = player.record.earned_exit(room.study) if reason is Exit.LEFT else None
         _store(room, player, after_exit(player.standing, earned or reason))
 

@@ -175,7 +175,7 @@ class AnswerRow(SQLModel, table=True):
     answers: dict[str, Any] = Field(sa_type=JSON)
     """Empty once the player is erased."""
     passed: bool = True
-    """False for a refused consent or a wrong check."""
+    """False for a refused consent, a wrong check or a declined survey."""
     at_ms: int = Field(sa_type=BigInteger)
 
 

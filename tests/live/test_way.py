@@ -96,6 +96,17 @@ def test_someone_who_finds_no_second_partner_still_gets_the_survey_and_the_answe
     assert len(judge.view["results"]) == 1
 
 
+def test_they_may_leave_that_survey_and_keep_their_code(world):
+    judge, _ = pair(world, world.open_room(PEOPLE, **EVERY_STEP, games_per_player=2))
+    judge.judge().ready()
+    world.wait(5)
+    assert code_of(judge.leave().leave()) == "C4"
+    world.crash_and_restart()
+    assert code_of(judge.connect()) == "C4"
+    assert {row["stage"] for row in world.table("players")} == {"played"}
+    assert judge.withdraw().view["withdrawn"]
+
+
 def test_a_witness_leaving_shows_only_after_the_verdict(world):
     judge, witness = pair(world, world.open_room(PEOPLE, **QUEUE))
     frames = len(judge.say("hello").frames)
