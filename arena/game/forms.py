@@ -7,6 +7,7 @@ from typing import Any
 
 from arena.game.commands import Refusal
 from arena.game.text import is_storable
+from arena.game.typography import plain
 from arena.study.model import Study
 from arena.study.questions import Question
 
@@ -65,7 +66,7 @@ def fill(form: Form, command_id: str, given: Mapping[str, Any], study: Study) ->
         return _fill_consent(form, command_id, given, study.consent.version)
     answers = _checked(form.questions, given)
     passed = form.id is not FormId.CHECK or all(
-        question.is_correct(answers.get(question.id)) for question in form.questions
+        _is_correct(question, answers.get(question.id)) for question in form.questions
     )
     return Answer(command_id, form.id, form.game, answers, passed)
 
@@ -82,6 +83,14 @@ def _fill_consent(form: Form, command_id: str, given: Mapping[str, Any], version
     refused = words.get(_CONSENT.id) == NO
     answers = {_CONSENT.id: NO} if refused else _checked(form.questions, words)
     return Answer(command_id, form.id, None, answers | {"version": version}, not refused)
+
+
+def _is_correct(question: Question, answer: object) -> bool:
+    """A phone adds capitals, curls quotes and makes a full stop of two spaces."""
+    if isinstance(answer, str) and question.type == "text":
+        given, correct = (plain(str(x)).casefold().rstrip(". ") for x in (answer, question.correct))
+        return given == correct
+    return answer == question.correct
 
 
 def _checked(questions: Sequence[Question], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -74,8 +74,3 @@ class Question(Section):
         if not low <= answer <= high:
             return f"should be at least {low:g}" if answer < low else f"should be at most {high:g}"
         return "should be a whole number" if self.type == "scale" and answer % 1 else None
-
-    def is_correct(self, answer: object) -> bool:
-        if self.type == "text":
-            return str(answer).strip().casefold() == str(self.correct).strip().casefold()
-        return answer == self.correct

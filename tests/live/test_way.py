@@ -175,3 +175,13 @@ def test_signals_are_recorded_and_the_partner_sees_nothing(world, room):
     judge.judge()
     (row,) = world.table("verdicts")
     assert [row[f"witness_{x}"] for x in ("pastes", "hidden_tabs", "reconnections")] == [2, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "passes"),
+    [("I’m  at the CAFE\u0301. ", True), ("\u200bi'm at the café", True), ("I'm at the", False)],
+)
+def test_a_typed_answer_to_a_check_is_read_as_a_phone_writes_it(world, typed, passes):
+    question = {"id": "copy", "text": "Copy this.", "correct": "I'm at the café"}
+    person = world.join(world.open_room(PEOPLE, **QUEUE, check={"questions": [question]}))
+    assert (person.answer("check", copy=typed).view["form"] is None) == passes
