@@ -3,6 +3,7 @@
 import json
 from typing import Annotated, Any, Literal, Self, TypeVar
 
+import regex
 from flask import request
 from pydantic import (
     AfterValidator,
@@ -29,6 +30,11 @@ def _storable(text: str) -> str:
     return text
 
 
+def _trimmed(text: str) -> str:
+    """An id that was copied from a page or a file may bring invisible characters along."""
+    return regex.sub(r"^[\s\p{Cf}]+|[\s\p{Cf}]+$", "", text)
+
+
 def _whole(number: object) -> object:
     """JSON does not tell 70 from 70.0."""
     return int(number) if isinstance(number, float) and number.is_integer() else number
@@ -40,6 +46,7 @@ ExternalId = Annotated[
     str,
     StringConstraints(strip_whitespace=True, max_length=200),
     AfterValidator(_storable),
+    AfterValidator(_trimmed),
 ]
 
 

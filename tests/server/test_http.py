@@ -79,7 +79,9 @@ def test_the_rooms_state_counts_players_and_not_games(server):
 
 def test_an_external_id_is_trimmed_and_may_not_be_blank(server):
     path = f"/{server.open_room()}/players"
-    first, second = (server.host("POST", path, json={"external_id": x}) for x in ("P1", " P1\n"))
+    first, second = (
+        server.host("POST", path, json={"external_id": x}) for x in ("P1", "\ufeff P1\u200b\n")
+    )
     assert first.json()["player"] == second.json()["player"]
     assert error_of(server.host("POST", path, json={"external_id": " "})) == (
         400,
