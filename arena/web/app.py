@@ -1,6 +1,5 @@
 """Builds the Flask application."""
 
-import mimetypes
 from pathlib import Path
 
 from flask import Flask, Response
@@ -20,6 +19,7 @@ from arena.web import (
     study_api,
     workshop_api,
 )
+from arena.web.assets import Assets
 from arena.web.backlog import Backlogs
 from arena.web.logs import library_log
 from arena.web.owner_only import owner_only
@@ -45,12 +45,17 @@ _POLICY = (
     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
 )
+_GUARDS = {
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
 
 
 def create_app(site: Site, async_mode: str, *, behind_proxy: bool = False) -> Flask:
-    # Windows takes this from its registry, where it is often wrong, and browsers then refuse it.
-    mimetypes.add_type("text/javascript", ".js")
-    app = Flask(__name__, static_folder=_assets("static"), template_folder=_assets("templates"))
+    app = Flask(__name__, static_folder=_folder("static"), template_folder=_folder("templates"))
+    assets = Assets(_folder("static"), _GUARDS | {"Content-Security-Policy": _POLICY})
+    app.jinja_env.globals["assets"] = assets
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.extensions["arena"] = site
     Translations().install(app)
@@ -71,11 +76,12 @@ def create_app(site: Site, async_mode: str, *, behind_proxy: bool = False) -> Fl
     )
     SocketHandlers(socketio.server, site)
     sockets = owner_only(Backlogs(app.wsgi_app, socketio.server, site.rooms.services), site.rooms)
-    app.wsgi_app = settle_forwarding(sockets, behind_proxy=behind_proxy)  # type: ignore[method-assign, assignment]
+    forwarded = settle_forwarding(sockets, behind_proxy=behind_proxy)
+    app.wsgi_app = assets.before(forwarded)  # type: ignore[method-assign, assignment]
     return app
 
 
-def _assets(name: str) -> Path:
+def _folder(name: str) -> Path:
     """Inside the package once installed, and beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
     return package / name if (package / name).is_dir() else package.parent / name
@@ -84,9 +90,7 @@ def _assets(name: str) -> Path:
 def _add_headers(response: Response) -> Response:
     response.headers.setdefault("Cache-Control", "no-store")
     response.headers.setdefault("Content-Security-Policy", _POLICY)
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    response.headers["Referrer-Policy"] = "same-origin"
-    response.headers["Cross-Origin-Resource-Policy"] = "same-origin"
+    response.headers.update(_GUARDS)
     if response.status_code == 429:
         response.headers["Retry-After"] = "1"
     return response

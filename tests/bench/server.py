@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
-from tests.bench.load import hall, rivals
+from tests.bench.load import hall, phones, rivals
 from tests.bench.load.talkers import Traffic
 from tests.support import large_study
 from tests.support.studies import PEOPLE
@@ -94,7 +94,12 @@ async def crowd(folder):
     traffic = Traffic()
     with hall.pinned_server(folder) as server:
         code = server.open_room(pacing="human", reveal="host")
+        files = phones.files_of(server, f"/join/{code}")
         async with hall.watched(server, code):
+            began = time.monotonic()
+            sizes = await asyncio.gather(*(phones.load(server.port, files) for _ in range(500)))
+            took = time.monotonic() - began
+            print(f"500 load the page, {len(files)} files of {sizes[0] // 1000} KB: {took:.1f} s")
             began = time.monotonic()
             players = await hall.gather(server, code, traffic, 500)
             print(f"500 join, connect and get ready at once: {time.monotonic() - began:.2f} s")

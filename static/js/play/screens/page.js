@@ -6,6 +6,8 @@ import { settings, state } from "../state.js";
 import { openDialog } from "./dialogs.js";
 import { help } from "./help.js";
 
+const ICON = new URL("../../../icon.svg", import.meta.url);
+
 export const isPractice = settings.mode === "practice";
 
 const isInside = () => state.view && !state.fatal && !state.returning;
@@ -22,7 +24,7 @@ export const generalProblem = () => notice(state.dialog || state.question ? "" :
 /** The frame of every screen outside the chat. */
 export const page = (content, action = nothing) => html`
   <header class="bar">
-    <img src="/static/icon.svg" alt="" width="32" height="32" />
+    <img src=${ICON} alt="" width="32" height="32" />
     <div class="bar-title">
       <p><strong><bdi>${isPractice ? "Turing Arena" : settings.title}</bdi></strong></p>
       <p class="small muted">${isInside() ? state.player.name : nothing}</p>

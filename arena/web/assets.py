@@ -1,0 +1,72 @@
+"""Serves the pages' files from memory. Through Flask, a hall's phones would take minutes."""
+
+import gzip
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path, PurePosixPath
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+# Not `mimetypes`: on Windows it reads the registry, which is often wrong about scripts.
+_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain; charset=utf-8",
+}
+_ADDRESS = re.compile(r"/static/(?P<version>[0-9a-f]{12})/(?P<name>.+)")
+_SHEETS = re.compile(r"css/([\w+-]+)\.css")
+_IMPORT = re.compile(rb'@import url\("([\w-]+\.css)"\);')
+_FOR_GOOD = "public, max-age=31536000, immutable"
+
+
+class Assets:
+    """An address holds a hash of all the files, so a browser never asks for it twice."""
+
+    def __init__(self, folder: Path, headers: Mapping[str, str]) -> None:
+        paths = sorted(path for path in folder.rglob("*") if path.suffix in _TYPES)
+        self._files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        self._version = sha256(repr(self._files).encode()).hexdigest()[:12]
+        self._headers = [*headers.items(), ("Vary", "Accept-Encoding")]
+        self._body = lru_cache(4 * len(paths))(self._make_body)
+
+    def url(self, name: str) -> str:
+        return f"/static/{self._version}/{name}"
+
+    def sheets_url(self, sheets: Iterable[str]) -> str:
+        """Of several style sheets as one."""
+        return self.url(f"css/{'+'.join(dict.fromkeys(sheets))}.css")
+
+    def before(self, app: WSGIApplication) -> WSGIApplication:
+        def serve(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+            asked = _ADDRESS.fullmatch(environ.get("PATH_INFO", ""))
+            if not asked or environ["REQUEST_METHOD"] not in ("GET", "HEAD"):
+                return app(environ, start)
+            packed = "gzip" in environ.get("HTTP_ACCEPT_ENCODING", "")
+            body = self._body(asked["name"], packed)
+            if body is None:
+                return app(environ, start)
+            headers = [
+                ("Content-Type", _TYPES[PurePosixPath(asked["name"]).suffix]),
+                ("Content-Length", str(len(body))),
+                # During an upgrade, another worker's page may ask for files that are not these.
+                ("Cache-Control", _FOR_GOOD if asked["version"] == self._version else "no-store"),
+                *([("Content-Encoding", "gzip")] if packed else []),
+            ]
+            start("200 OK", self._headers + headers)
+            return [body] if environ["REQUEST_METHOD"] == "GET" else []
+
+        return serve
+
+    def _make_body(self, name: str, packed: bool) -> bytes | None:
+        sheets = _SHEETS.fullmatch(name)
+        parts = [f"css/{each}.css" for each in sheets[1].split("+")] if sheets else [name]
+        if not self._files.keys() >= set(parts):
+            return None
+        body = b"".join(map(self._sheet, dict.fromkeys(parts))) if sheets else self._files[name]
+        return gzip.compress(body) if packed else body
+
+    def _sheet(self, name: str) -> bytes:
+        """With its imports in place, since a browser ignores any that follow a rule."""
+        return _IMPORT.sub(lambda found: self._sheet(f"css/{found[1].decode()}"), self._files[name])
