@@ -16,7 +16,7 @@ _MOST_ROOMS_LISTED = 10
 
 def counted_modes(include: Collection[str]) -> set[str]:
     """Live games and the included modes; or simulated games, which are never pooled with real."""
-    asked = {include} if isinstance(include, str) else set(include)
+    asked = {include} if isinstance(include, str) else set(include or ())
     if unknown := sorted(asked - set(MODES)):
         raise AnalysisError(f"There is no mode {unknown[0]!r}. Choose from {', '.join(MODES)}.")
     if "simulated" not in asked:
@@ -78,7 +78,7 @@ def _spellings(room: str, known: set[str]) -> set[str]:
     rooms = sorted(known - {""})
     if not rooms:
         raise AnalysisError(f"The table names no rooms, so {room!r} cannot be picked from it.")
-    matches = {code for code in rooms if code.casefold() == room.strip().casefold()}
+    matches = {code for code in rooms if code.casefold() == str(room).strip().casefold()}
     if not matches:
         listed = ", ".join(map(repr, rooms[:_MOST_ROOMS_LISTED]))
         more = " and more" if len(rooms) > _MOST_ROOMS_LISTED else ""

@@ -7,6 +7,7 @@ import pandas as pd
 
 from analysis.audit.results import Audit
 from analysis.audit.tables import Transcripts
+from analysis.columns import mappings, with_index
 from analysis.inference import Share
 from analysis.measures import reasons
 from analysis.measures.accuracy import Accuracy, Overall, by_game_number, overall
@@ -72,8 +73,10 @@ def summarize(
     left out goes to the `analysis` logger.
     Raises `AnalysisError` for a value that is wrong or ambiguous.
     """
-    if not isinstance(verdicts, pd.DataFrame):
-        verdicts = from_records(enumerate(verdicts, start=1))
+    if isinstance(verdicts, pd.DataFrame):
+        verdicts = with_index(verdicts)
+    else:
+        verdicts = from_records(enumerate(mappings(verdicts), start=1))
     games = None if games is None else frame(games)
     given = context(games=games, players=players, answers=answers, rooms=rooms, tags=tags)
     rows, chosen = select(tidy(verdicts), given, include, room)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from analysis.columns import as_frame
+from analysis.columns import as_frame, with_index
 from analysis.errors import AnalysisError
 
 Rows = pd.DataFrame | Iterable[Mapping[str, object]]
@@ -38,7 +38,7 @@ _DEFAULTS = {"mode": "live", "format": "two-party"}
 
 
 def frame(rows: Rows, needed: Collection[str] = ()) -> pd.DataFrame:
-    return rows if isinstance(rows, pd.DataFrame) else as_frame(rows, needed)
+    return with_index(rows) if isinstance(rows, pd.DataFrame) else as_frame(rows, needed)
 
 
 def context(**tables: Rows | None) -> Context:

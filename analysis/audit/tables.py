@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from analysis.columns import as_frame
+from analysis.columns import as_frame, mappings, with_index
 from analysis.errors import AnalysisError
 from analysis.reading import words
 from analysis.schema import FORMATS, MODES
@@ -53,8 +53,8 @@ def read_messages(source: Table | Transcripts, game_ids: Collection[str]) -> pd.
     table = source(game_ids) if callable(source) else source
     if not isinstance(table, pd.DataFrame):
         wanted = {*game_ids, None}  # a row without a game is kept, to be refused below
-        table = [row for row in table if row.get("game_id") in wanted]
-    elif "game_id" in table:
+        table = [row for row in mappings(table) if row.get("game_id") in wanted]
+    elif "game_id" in (table := with_index(table)):
         table = table[table["game_id"].isin(game_ids)]
     ids = ["game_id", "conversation", "sender_id"]
     cells = _Cells("messages", table, [*ids, "sender_role", "n", "shown_text", "at_ms"])
@@ -75,8 +75,7 @@ def read_messages(source: Table | Transcripts, game_ids: Collection[str]) -> pd.
 class _Cells:
     def __init__(self, name: str, table: Table, columns: list[str]) -> None:
         self._name = name
-        if not isinstance(table, pd.DataFrame):
-            table = as_frame(table, columns)
+        table = with_index(table) if isinstance(table, pd.DataFrame) else as_frame(table, columns)
         blank = np.full(len(table), None)
         self._columns = {c: table[c].to_numpy(object) if c in table else blank for c in columns}
 

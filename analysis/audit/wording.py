@@ -31,7 +31,7 @@ def sentence(channel: str, trial: Trial, finding: Finding) -> str:
         return f"No leak found in {subject}: it is the same for people and machines."
     return (
         f"No leak found in {subject}: it picks the machine {auc:.0%} of the time, "
-        f"and these games rule out more than {max(high, 0.5):.0%}."
+        f"and these games rule out anything above {max(high, 0.5):.0%}."
     )
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 from analysis.reading import layouts, words
 from analysis.reading.cells import each_once, meanings, refuse, whole_numbers
 from analysis.reading.files import blamed_on, read_cells, read_verdicts, table_in, verdicts_in
+from analysis.reading.skimming import skim
 from analysis.schema import TABLES, Column
 from analysis.schema.play import TRANSCRIPT
 
@@ -80,17 +81,21 @@ def _cells(file: Path, name: str, games: set[str] | None) -> pd.DataFrame:
 
 def _as_written(file: Path, name: str, games: set[str] | None) -> pd.DataFrame:
     csv.field_size_limit(_LONGEST_CELL)
-    with file.open(encoding="utf-8", newline="") as lines:
-        if file.suffix == ".jsonl":
+    is_csv = file.suffix == ".csv"
+    with file.open("rb") as raw:
+        lines = map(bytes.decode, raw) if games is None else skim(raw, games, is_csv=is_csv)
+        if not is_csv:
             header = TABLES[name].names
-            found: Iterator[Any] = (_values(json.loads(line), header) for line in lines)
+            found: Iterator[Any] = (line and _values(json.loads(line), header) for line in lines)
         else:
             found = csv.reader(lines, strict=True)
             header = next(found, [])
         if header != TABLES[name].names:
             raise ValueError("not the export's own header")
         rows = {}
-        for number, row in enumerate(found, start=1 + (file.suffix == ".csv")):
+        for number, row in enumerate(found, start=1 + is_csv):
+            if not row and games is not None:
+                continue
             if len(row) != len(header) or row[0] in (header[0], ""):
                 raise ValueError("not one of the export's own rows")
             if games is None or row[0] in games:
@@ -99,7 +104,9 @@ def _as_written(file: Path, name: str, games: set[str] | None) -> pd.DataFrame:
 
 
 def _values(record: object, header: list[str]) -> list[object]:
-    return list(record.values()) if isinstance(record, dict) and list(record) == header else []
+    if not isinstance(record, dict) or list(record) != header:
+        raise ValueError("not the export's own keys")
+    return list(record.values())
 
 
 def _typed(cells: pd.DataFrame, column: Column) -> "pd.Series[Any]":

@@ -1,5 +1,6 @@
 import json
 import math
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -182,3 +183,19 @@ def test_rows_and_both_exported_files_give_one_finite_summary(tmp_path_factory, 
     write_dataset(folder, {"verdicts": verdicts, "messages": [], "games": [], "players": []})
     assert summarize(read_verdicts(folder)) == summary
     assert summarize(read_verdicts(folder / "verdicts.jsonl")) == summary
+
+
+@pytest.mark.parametrize("index", [["judge_id"], ["witness", "judge_id"]])
+def test_a_named_index_counts_as_a_column(index):
+    table = pd.DataFrame(rows("echo", "hhm", judge_id="a") + rows("echo", "mm", judge_id="b"))
+    found = summarize(table.set_index(index))
+    assert found == summarize(table)
+    assert found["formats"]["two-party"]["witnesses"]["echo"]["clustered"]
+
+
+@pytest.mark.parametrize("wrong", ["a.csv", Path("a.csv"), {"witness": ["a"]}, [("a", True)], 7])
+def test_what_is_no_table_is_refused_with_the_cure(wrong):
+    with pytest.raises(AnalysisError, match="For a file use read_verdicts"):
+        summarize(wrong)
+    with pytest.raises(AnalysisError, match="For a file use read_verdicts"):
+        summarize(rows("echo", "h"), games=wrong)

@@ -59,3 +59,14 @@ def test_a_damaged_table_names_its_row(folder, name, old, new, message):
     file.write_bytes(file.read_bytes().replace(old.encode(), new.encode()))
     with pytest.raises(AnalysisError, match=f"{name}.csv: {message}"):
         read_dataset(folder)[name]
+
+
+@pytest.mark.parametrize("absent", ["messages.csv", "messages.jsonl"])
+def test_transcripts_are_whole_whatever_the_games_around_them_hold(tmp_path, absent):
+    texts = [*AWKWARD_TEXTS, *CONTROL_TEXTS, 'a"\ng_old0,A\ng_old1,A\n\ng_old2,"']
+    sample = Sample(ada=True)
+    for _ in range(3):
+        sample.game("ada", "ada", *texts)
+    (sample.write(tmp_path) / absent).unlink()
+    found = read_dataset(tmp_path).transcripts(["g_old1"])
+    assert (found["shown_text"].tolist(), set(found["game_id"])) == (texts, {"g_old1"})
