@@ -82,7 +82,7 @@ def _cells(file: Path, name: str, games: set[str] | None) -> pd.DataFrame:
 def _as_written(file: Path, name: str, games: set[str] | None) -> pd.DataFrame:
     csv.field_size_limit(_LONGEST_CELL)
     is_csv = file.suffix == ".csv"
-    with file.open("rb") as raw:
+    with file.open("rb", buffering=2**20) as raw:
         lines = map(bytes.decode, raw) if games is None else skim(raw, games, is_csv=is_csv)
         if not is_csv:
             header = TABLES[name].names
@@ -118,9 +118,14 @@ def _typed(cells: pd.DataFrame, column: Column) -> "pd.Series[Any]":
         refuse(cells, wrong, name, f"It should be a JSON {column.type}, so export it again")
         return pd.Series(parsed, index=cells.index, dtype=object)
     if column.type in ("string", "datetime"):
-        texts = [each if isinstance(each, str) else words.as_text(each) for each in cells[name]]
-        return pd.Series([text or None for text in texts], index=cells.index, dtype=object)
-    cells = pd.DataFrame({name: each_once(words.as_text, cells[name])}, cells.index, dtype=object)
+        texts = cells[name].to_numpy(object, copy=True)
+        if pd.api.types.infer_dtype(texts, skipna=False) != "string":
+            texts[:] = [each if isinstance(each, str) else words.as_text(each) for each in texts]
+        texts[texts == ""] = None
+        return pd.Series(texts, index=cells.index, dtype=object)
+    cells = pd.DataFrame(
+        {name: each_once(words.as_text, cells[name].tolist())}, cells.index, dtype=object
+    )
     if column.type == "integer":
         return whole_numbers(cells, name)
     flags = meanings(cells, name, words.FLAGS, "Write true or false, or leave it empty")
