@@ -31,6 +31,11 @@ def test_sadness_gets_sympathy_that_repeats_the_word(text):
     assert shipped(text).text == "i'm sorry you're sad"
 
 
+@pytest.mark.parametrize("text", ["i have no friends", "my mum hates me"])
+def test_loneliness_is_not_echoed_back(text):
+    assert shipped(text).text == "oh, i'm sorry"
+
+
 def test_not_sad_is_not_sad():
     assert "sorry" not in shipped("I'm not sad").text
 

@@ -104,6 +104,11 @@ def test_a_long_ordinary_message_reaches_no_bound(name, phrase):
             "what first made you think you were rude to me?",
         ),
         ("therapist", "bye", "take care of yourself"),
+        ("therapist", "hru", "well enough, thank you. and how are you?"),
+        ("therapist", "ur weird", "what gives you the impression that i am weird?"),
+        ("therapist", "i asked you first", "i do tend to dodge. what would you like me to say?"),
+        ("therapist", "im so happy school is over", "what has gone well today?"),
+        ("smalltalk", "i dont like you", "bit harsh"),
         ("smalltalk", "r u human", "last time i checked"),
         ("smalltalk", "ok, whats ur name", "nice try, that would give it away"),
         ("smalltalk", "what is 7 times 8?", "i didn't come here to do maths lol"),
@@ -115,3 +120,12 @@ def test_a_long_ordinary_message_reaches_no_bound(name, phrase):
 )
 def test_common_messages_get_fitting_replies(name, text, expected):
     assert says(player(name), text) == [expected]
+
+
+@pytest.mark.parametrize("name", ["therapist", "smalltalk"])
+@pytest.mark.parametrize(
+    "text",
+    ["I am worried about my exams", "im sad at school", "i have no friends", "my mum hates me"],
+)
+def test_unhappiness_gets_sympathy_whatever_its_topic(name, text):
+    assert re.search("sorry|rough|hard|lonely", says(player(name), text)[0])
