@@ -4,7 +4,8 @@ import statistics
 import tempfile
 import threading
 import time
-from itertools import count
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,7 +19,7 @@ from tests.support.server import Server
 from tests.support.studies import PEOPLE
 from tests.support.workshop import CIRCLE, MEMORY, NONE, call, starter
 
-PUPILS, SECONDS = 31, 5
+PUPILS, SECONDS = 31, 10
 MESSAGE = "a " * 149
 CLASSIC = f"() (NONE ((0) (A))) {MEMORY} "
 WORDS = " ".join(f"w{n}" for n in range(900))
@@ -50,15 +51,18 @@ def one_trial(script):
 
 
 def keep_busy(server, pupil, script, stop):
+    """Returns how often each status came."""
+    statuses = Counter()
     own = SimpleNamespace(url=server.url, http=requests.Session())
     own.http.trust_env = False
-    for n in count():
-        if stop.is_set():
-            return
+    while not stop.is_set():
+        n = statuses.total()
         # Always a new text, so that no cache helps.
         changed = f"{script}\n; {pupil.id} {n}"
-        call(own, pupil, f"/workshop/{('check', 'try')[n % 2]}", script=changed, text=MESSAGE)
+        path = f"/workshop/{('check', 'try')[n % 2]}"
+        statuses[call(own, pupil, path, script=changed, text=MESSAGE).status_code] += 1
         stop.wait(0.1)
+    return statuses
 
 
 def waits_ms(pair):
@@ -76,18 +80,18 @@ def under_load(script):
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
         code, pair = server.playing(2, PEOPLE, workshop=True, messages_per_game=10_000)
         pair, stop = by_role(pair), threading.Event()
-        threads = [
-            threading.Thread(target=keep_busy, args=(server, server.join(code), script, stop))
-            for _ in range(PUPILS)
-        ]
+        pupils = [server.join(code) for _ in range(PUPILS)]
         calm = list(waits_ms(pair))
-        for thread in threads:
-            thread.start()
-        busy = list(waits_ms(pair))
-        stop.set()
-        for thread in threads:
-            thread.join()
-    return calm, busy
+        with ThreadPoolExecutor(PUPILS) as pool:
+            try:
+                jobs = [pool.submit(keep_busy, server, pupil, script, stop) for pupil in pupils]
+                busy = list(waits_ms(pair))
+            finally:
+                # Otherwise an error or Ctrl-C would leave the pupils running for ever.
+                stop.set()
+        statuses = sum((job.result() for job in jobs), Counter())
+    assert statuses[200], f"the workshop did no work: {statuses}"
+    return calm, busy, statuses
 
 
 def main():
@@ -97,7 +101,9 @@ def main():
         costs[name] = cpu_ms(workshop_check.faults, script), cpu_ms(one_trial, script)
         print(f"{name:<40}check {costs[name][0]:4.0f} ms   trial {costs[name][1]:4.0f} ms of CPU")
     worst = max(costs, key=lambda name: sum(costs[name]))
-    for label, waits in zip(("calm", worst), under_load(SCRIPTS[worst]), strict=True):
+    calm, busy, statuses = under_load(SCRIPTS[worst])
+    print(f"the workshop's answers, by status: {dict(statuses)}")
+    for label, waits in (("calm", calm), (worst, busy)):
         median, high = statistics.median(waits), statistics.quantiles(waits, n=20)[-1]
         print(f"{label:<40}median {median:.0f} ms, 95% {high:.0f} ms, longest {max(waits):.0f} ms")
 
