@@ -130,6 +130,8 @@ def test_a_disclosed_game_is_rated_before_and_after_its_rules_in_german(server, 
     see_heading(page, "So funktioniert es")
     expect(page.locator(".traced")).to_have_count(1)
     expect(page.get_by_role("radio", checked=True)).to_have_count(0)
+    button(page.locator(".dock"), "Bewertung abgeben").click()
+    expect(page.get_by_role("radio").first).to_be_focused()
     pick(page, "2")
     look(page, "disclosed-after")
     button(page, "Bewertung abgeben").click()

@@ -50,6 +50,15 @@ def test_two_people_play_from_the_front_page_to_the_reveal(server, new_page):
     look(witness, "chat-witness")
 
     button(judge, "Decide").click()
+    judge.go_back()
+    expect(message_box(judge)).to_have_value("ok one more")
+    button(judge, "Decide").click()
+    size = judge.viewport_size
+    judge.set_viewport_size({"width": 360, "height": 500})
+    button(judge, "give verdict").dispatch_event("click")
+    expect(judge.get_by_text("Choose human or machine.")).to_be_in_viewport(ratio=1)
+    expect(button(judge, "give verdict")).to_be_in_viewport(ratio=1)
+    judge.set_viewport_size(size)
     fill_verdict(judge, "Human", 85, "the dog")
     look(judge, "verdict")
     button(judge, "give verdict").click()
@@ -101,6 +110,9 @@ def test_a_game_with_a_bot_names_it_only_at_the_reveal(server, new_page, witness
     button(page, "What is the ELIZA effect?").click()
     see_text(page, "Weizenbaum published ELIZA in 1966")
     look(page, "debrief")
+    page.go_back()
+    see_heading(page, "You’re ready")
+    button(page, "What is the ELIZA effect?").click()
     server.start_round(code)
     see_text(page, "Your turn")
 

@@ -37,7 +37,7 @@ export function explainedChat(where, redraw) {
     );
   };
   const traced = chat.game.conversations.some(({ messages }) => messages.some((x) => x.trace));
-  const hint = t("Why did it say that? Pick a reply to see how it was made.");
+  const hint = t("Pick a reply to see how it was made.");
   return html`
     ${traced ? html`<p class="explained-hint">${hint}</p>` : nothing}
     ${transcript(chat.game, { open: chat.open, onOpen })}

@@ -1,3 +1,4 @@
+import { botName } from "../shared/bot-names.js";
 import { t } from "../shared/i18n.js";
 import { html, nothing } from "../shared/lit.js";
 import { trace } from "./trace.js";
@@ -37,7 +38,8 @@ export function exchange(conversation, { open, onOpen, onLine }) {
 }
 
 function heading({ label, kind, name }) {
-  const who = kind === "machine" ? t("the program “{name}”", { name }) : t("a person");
+  const who =
+    kind === "machine" ? t("the program “{name}”", { name: botName(name) }) : t("a person");
   return html`<p class="explained-who">${t("{label} was {who}", { label, who })}</p>`;
 }
 

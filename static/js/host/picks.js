@@ -17,7 +17,7 @@ export function choose(changesFor) {
 const partner = (witness) => (witness === "human" ? "A person" : witnessName(witness));
 
 const judgement = (judgedHuman) =>
-  judgedHuman === null ? "" : `, taken for ${judgedHuman ? "a person" : "a machine"}`;
+  judgedHuman === null ? "" : `, judged ${judgedHuman ? "human" : "a machine"}`;
 
 export function reasonPicker({ slide: { reasons: picked } }) {
   if (!state.picks) return nothing;

@@ -8,7 +8,8 @@ import { state } from "./state.js";
 const STEP_OF_KEY = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
 
 const PROMPTS = {
-  score: "Ask: is that better or worse than you expected?",
+  score:
+    "Ask: is that better or worse than you expected? Games with a silent witness do not count.",
   rates: "Where two thin lines overlap a lot, the difference may be luck.",
   people: "Ask: why might a real person sound like a machine? Do not ask who it was.",
   confidence: "Ask: did feeling sure mean being right?",

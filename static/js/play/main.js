@@ -1,6 +1,7 @@
 import { t } from "../shared/i18n.js";
 import { html, nothing, render } from "../shared/lit.js";
 import { tellOfNews, watchAttention } from "./attention.js";
+import { markHistory, watchBackButton } from "./back-button.js";
 import { followKeyboard, ignoreSecondTaps, settleAfterRender, wideScreen } from "./layout.js";
 import { aside } from "./screens/asides.js";
 import { dialog } from "./screens/dialogs.js";
@@ -49,6 +50,7 @@ function draw() {
   );
   root.classList.toggle("wide", Boolean(root.querySelector(".side-by-side")));
   settleAfterRender();
+  markHistory();
   tellOfNews();
 }
 
@@ -57,6 +59,7 @@ wideScreen.addEventListener("change", draw);
 followKeyboard();
 ignoreSecondTaps();
 watchAttention();
+watchBackButton();
 watchSignals();
 draw();
 setInterval(() => state.view?.endsAt && draw(), TICK_MS);

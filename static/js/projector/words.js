@@ -1,12 +1,5 @@
+import { botName } from "../shared/bot-names.js";
 import { language, t, tn } from "../shared/i18n.js";
-
-const BOTS = new Map([
-  ["eliza", "ELIZA"],
-  ["echo", "Echo Bot"],
-  ["tiny", "Tiny Bot"],
-  ["cascade", "Cascade"],
-  ["recall", "Recall"],
-]);
 
 export const percent = new Intl.NumberFormat(language, { style: "percent" }).format;
 
@@ -20,7 +13,7 @@ export const outOf = (part, whole) => t("{part} of {whole}", { part, whole });
 export function witnessName(name) {
   if (name === "human") return t("Real people");
   const model = name.match(/^(.*) with a persona$/)?.[1];
-  return model ? t("{model} with a persona", { model }) : (BOTS.get(name) ?? name);
+  return model ? t("{model} with a persona", { model }) : botName(name);
 }
 
 export const votesIn = ({ votes, format }) =>

@@ -1,6 +1,7 @@
 import { t, tn } from "../../shared/i18n.js";
 import { html, nothing } from "../../shared/lit.js";
 import { notice } from "../../shared/notice.js";
+import { getReady } from "../actions.js";
 import { sendAnswers } from "../answers.js";
 import { settings, state } from "../state.js";
 import { instructionsLink } from "./links.js";
@@ -38,15 +39,21 @@ export function check({ form }) {
   );
 }
 
+export const giveRating = () => submit(t("Give rating"));
+
 export const ratingBefore = (form) => html`
   <form id="answers" class="sheet stack" @submit=${sendAnswers}>
-    ${questions(form)} ${generalProblem()} ${submit(t("Give rating"))}
+    ${questions(form)} ${generalProblem()} ${giveRating()}
   </form>
 `;
 
-export const ratingAfter = (form) => html`
+const skipRating = () =>
+  html`<button type="button" class="quiet" @click=${getReady}>${t("Skip the rating")}</button>`;
+
+/** It lies below the whole chat, so its button is in the dock, from where it leads here. */
+export const ratingAfter = ({ form, phase }) => html`
   <form id="answers" class="rating stack" @submit=${sendAnswers}>
     <h2>${t("Now that you have seen its rules")}</h2>
-    ${questions(form)} ${submit(t("Give rating"))}
+    ${questions(form)} ${phase === "reveal" ? skipRating() : nothing}
   </form>
 `;

@@ -1,9 +1,9 @@
 import { explainedChat } from "../../explain/chat.js";
+import { botName } from "../../shared/bot-names.js";
 import { t } from "../../shared/i18n.js";
 import { html, nothing } from "../../shared/lit.js";
 import { icon } from "../icons.js";
 import { settings, state, update } from "../state.js";
-import { botName } from "./bots.js";
 import { openAside } from "./links.js";
 
 /** The label and name of the game's witness of that kind, if it had one. */

@@ -1,10 +1,10 @@
+import { botName } from "../../shared/bot-names.js";
 import { t } from "../../shared/i18n.js";
 import { html, nothing } from "../../shared/lit.js";
-import { getReady } from "../actions.js";
 import { icon } from "../icons.js";
 import { settings } from "../state.js";
-import { aboutBot, botName } from "./bots.js";
-import { ratingAfter } from "./forms.js";
+import { aboutBot } from "./bots.js";
+import { giveRating, ratingAfter } from "./forms.js";
 import { steppedOut } from "./held.js";
 import { asideLink, links } from "./links.js";
 import { heading, hero, nextButton, page } from "./page.js";
@@ -66,7 +66,7 @@ function ofTwoWitnesses(result) {
 
 const rules = (view, result) => html`
   ${heading(t("How it works"))} ${aboutBot(result.witnesses.A.name)} ${explanation(result)}
-  ${view.form ? ratingAfter(view.form) : nothing}
+  ${view.form ? ratingAfter(view) : nothing}
 `;
 
 function answer(view, result) {
@@ -89,7 +89,4 @@ export function revealed(view) {
   `;
 }
 
-const skipButton = () =>
-  html`<button class="quiet" @click=${getReady}>${t("Skip the rating")}</button>`;
-
-export const reveal = (view) => page(revealed(view), view.form ? skipButton() : nextButton());
+export const reveal = (view) => page(revealed(view), view.form ? giveRating() : nextButton());

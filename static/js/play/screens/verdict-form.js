@@ -92,9 +92,11 @@ export const verdictForm = (view) => html`
       .value=${live(state.draft.reason)}
       @input=${(event) => updateDraft({ reason: event.target.value })}
     ></textarea>
-    ${generalProblem()}
-    <button class="primary" ?disabled=${Boolean(state.draft.unsent.verdict)}>
-      ${view.phase === "chat" ? t("End chat and give verdict") : t("Give verdict")}
-    </button>
+    <div class="sheet-foot stack">
+      ${generalProblem()}
+      <button class="primary" ?disabled=${Boolean(state.draft.unsent.verdict)}>
+        ${view.phase === "chat" ? t("End chat and give verdict") : t("Give verdict")}
+      </button>
+    </div>
   </form>
 `;

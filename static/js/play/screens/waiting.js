@@ -5,6 +5,7 @@ import { hasLobby } from "../attention.js";
 import { chime } from "../chime.js";
 import { dots } from "../icons.js";
 import { now, settings } from "../state.js";
+import { giveRating } from "./forms.js";
 import { links } from "./links.js";
 import { hero, page } from "./page.js";
 import { results } from "./results.js";
@@ -39,7 +40,8 @@ const lobby = (view) => html`
 export function waiting(view) {
   // Those who were quick to get ready see the answer with everyone else.
   if (view.reveal) {
-    return page(revealed(view), html`<div class="standby">${dots()}<h2>${TITLE}</h2></div>`);
+    const standby = html`<div class="standby">${dots()}<h2>${TITLE}</h2></div>`;
+    return page(revealed(view), view.form ? giveRating() : standby);
   }
   return page(html`
     ${hero(dots(), TITLE, ADVICE)} ${inRounds ? leftOut() : nothing}

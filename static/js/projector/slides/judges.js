@@ -29,7 +29,7 @@ export function confidence({ numbers: { calibration } }) {
 
 export function chips({ numbers: { overall, chips: ticked } }) {
   if (!overall?.n) return noVerdicts();
-  const found = Object.entries(ticked);
+  const found = Object.entries(ticked).sort(([, a], [, b]) => b.n - a.n);
   if (!found.length)
     return remark(
       t("Nobody ticked a clue."),

@@ -8,7 +8,7 @@ const quote = ({ text, witness, judged_human: judgedHuman, correct }) => html`
   <li>
     <q dir="auto" data-fit>${text}</q>
     <p>
-      <span class="tag">${judgedHuman ? t("Taken for a person") : t("Taken for a machine")}</span>
+      <span class="tag">${judgedHuman ? t("Verdict: human") : t("Verdict: machine")}</span>
       <span class="tag ${correct ? "good" : "bad"}">
         ${witness === "human" ? t("It was a person") : t("It was {name}", { name: witnessName(witness) })}
       </span>
