@@ -15,7 +15,11 @@ i had toast this morning|it's been raining all day|my cat woke me up at six|i mi
 we have a test next week|i mostly listen to old songs|that's a strange thing to ask
 i would rather be outside right now|my sister keeps borrowing my things|it's a bit cold in here"""
 PHRASES = _PHRASES.replace("\n", "|").split("|")
-_REASONS = ("", "", "It kept changing the subject", "Sounded natural", "Just a hunch")
+_REASONS = {
+    "human": ("Sounded natural", "They seemed bored, like me"),
+    "machine": ("It kept changing the subject", "Too polite"),
+}
+_PICKING_REASONS = ("Sounded more natural", "The other one kept changing the subject")
 
 
 def message(chars: int, style: Style, rng: Random) -> str:
@@ -29,7 +33,9 @@ def message(chars: int, style: Style, rng: Random) -> str:
 def verdict(choices: tuple[str, ...], rng: Random) -> tuple[str, int, str, tuple[str, ...]]:
     """A toss of a coin."""
     chips = tuple(rng.sample(CHIPS, rng.randrange(3)))
-    return rng.choice(choices), rng.randrange(101), rng.choice(_REASONS), chips
+    choice = rng.choice(choices)
+    reasons = ("", "", *_REASONS.get(choice, _PICKING_REASONS), "Just a hunch")
+    return choice, rng.randrange(101), rng.choice(reasons), chips
 
 
 def answers(form: Form, rng: Random) -> dict[str, Any]:

@@ -16,6 +16,10 @@ NICENESS = 12
 _one_at_a_time = threading.Lock()
 
 
+def is_busy() -> bool:
+    return _one_at_a_time.locked()
+
+
 def run_module(module: str, *arguments: object, database: object = "") -> bytes:
     """Returns what it printed."""
     # -P keeps files in the host's own folder from standing in for our modules.

@@ -50,7 +50,7 @@ def reveal(code: str) -> ResponseReturnValue:
     room = site().rooms.get(code)
     players = control.reveal(room)
     if players and not slides.obstacle(room):
-        numbers.prepare(room)
+        numbers.anticipate(room)
     return {"players": players}
 
 

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from arena.game.commands import Refusal
 from arena.live.room import Room
 from arena.store import lesson
-from arena.web.children import run_module
+from arena.web.children import is_busy, run_module
 from arena.web.site import site
 
 RETRY_MS = 15_000
@@ -36,7 +36,13 @@ def current(room: Room) -> Report:
     return _count(room, site().database)
 
 
-def prepare(room: Room) -> None:
+def anticipate(room: Room) -> None:
+    """For numbers that nobody may ever ask for, so they must not queue ahead of a projector's."""
+    if not is_busy():
+        _prepare(room)
+
+
+def _prepare(room: Room) -> None:
     """Counts in the background."""
     kept, database, clock = _of(room), site().database, room.services.clock
 
@@ -56,7 +62,7 @@ def at_hand(room: Room) -> Report | None:
     """Never waits. While forms come in it lags behind them, but it is never of other games."""
     kept, (of_games, of_forms) = _of(room), _revision(room)
     if (kept.of_games, kept.of_forms) != (of_games, of_forms):
-        prepare(room)
+        _prepare(room)
     return kept.report if kept.of_games == of_games else None
 
 

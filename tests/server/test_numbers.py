@@ -61,6 +61,17 @@ def test_a_count_that_fails_is_tried_again_but_not_at_every_poll(world, child):
     assert (numbers.at_hand(room), numbers.has_failed(room)) == ({"run": 2}, False)
 
 
+def test_numbers_are_counted_ahead_only_while_no_other_child_runs(world, child):
+    room = world.open_room()
+    with children._one_at_a_time:
+        numbers.anticipate(room)
+    world.wait()
+    assert child.runs == 0
+    numbers.anticipate(room)
+    world.wait()
+    assert child.runs == 1
+
+
 def test_a_child_that_fails_is_logged_and_refused(caplog):
     with pytest.raises(Refusal, match="says why"):
         children.run_module("zipfile", "--no-such-option")
