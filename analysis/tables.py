@@ -50,7 +50,8 @@ def text(rows: pd.DataFrame, column: str, default: str = "") -> "pd.Series[Any]"
     if column not in rows:
         return pd.Series(default, index=rows.index, dtype=object)
     values = rows[column].to_numpy(object, copy=True)
-    values[pd.isna(values)] = default
+    if pd.api.types.infer_dtype(values, skipna=False) != "string":  # much quicker than `isna`
+        values[pd.isna(values)] = default
     if default:
         values[values == ""] = default
     return pd.Series(values, index=rows.index, dtype=object)

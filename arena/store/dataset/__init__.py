@@ -1,6 +1,7 @@
 """The exported tables, as rows."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -10,14 +11,21 @@ from arena.store.dataset import answers, games, messages, players, rooms
 from arena.store.dataset.source import Row, Source
 from arena.store.tables import RoomRow
 
+Reader = Callable[[Source], Iterator[Row]]
+
 _CACHE_KB = 65_536
-_TABLES = {
+_TABLES: dict[str, Reader] = {
     "verdicts": games.verdicts,
     "messages": messages.messages,
     "games": games.games,
     "players": players.players,
     "answers": answers.answers,
     "rooms": rooms.rooms,
+}
+_BRIEF: dict[str, Reader] = {
+    "verdicts": partial(games.verdicts, whole=False),
+    "players": players.progress,
+    "answers": answers.reported,
 }
 
 
@@ -43,8 +51,8 @@ class Dataset(Mapping[str, Iterator[Row]]):
 
     def for_report(self) -> dict[str, Any]:
         """The tables, without those costly parts that no report reads."""
-        progress = chain.from_iterable(map(players.progress, self._sources))
-        return {**self, "players": progress, "messages": self.transcripts}
+        brief = {x: chain.from_iterable(map(read, self._sources)) for x, read in _BRIEF.items()}
+        return {**self, **brief, "messages": self.transcripts}
 
     def files(self) -> dict[str, dict[str, bytes]]:
         """For each room, its study file and scripts by path."""

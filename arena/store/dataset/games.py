@@ -34,7 +34,8 @@ def games(source: Source) -> Iterator[Row]:
         }
 
 
-def verdicts(source: Source) -> Iterator[Row]:
+def verdicts(source: Source, *, whole: bool = True) -> Iterator[Row]:
+    """Unless `whole`, without the columns that no report reads."""
     if source.format.question is Question.HOW_WELL_UNDERSTOOD:
         return
     exclusions = Exclusions(source)
@@ -47,7 +48,7 @@ def verdicts(source: Source) -> Iterator[Row]:
             witness, partners = play.seats[position.subject], play.partners(seat)
             person = next((each for each in partners if each.player_id), None)
             exclusion = exclusions.next_reason(play, seat)
-            yield {
+            row: Row = {
                 "game_id": judge.game_id,
                 **source.keys,
                 "judge_id": judge.player_id,
@@ -58,20 +59,26 @@ def verdicts(source: Source) -> Iterator[Row]:
                 "judged_human": position.outcome.judged_human,
                 "correct": position.outcome.correct,
                 "confidence": judge.confidence,
-                "reason": judge.reason,
                 "excluded": exclusion is not None,
                 "exclusion_reason": exclusion,
                 "wait_ms": judge.waited_ms,
                 "conversation": position.conversation,
                 "chips": parsed(judge.chips),
                 "witness_fault": _fault(partners),
-                "judge_pastes": judge.pastes,
-                "judge_hidden_tabs": judge.hidden_tabs,
-                "judge_reconnections": judge.reconnections,
-                "witness_pastes": person and person.pastes,
-                "witness_hidden_tabs": person and person.hidden_tabs,
-                "witness_reconnections": person and person.reconnections,
             }
+            yield row | _details(judge, person) if whole else row
+
+
+def _details(judge: Seat, person: Seat | None) -> Row:
+    return {
+        "reason": judge.reason,
+        "judge_pastes": judge.pastes,
+        "judge_hidden_tabs": judge.hidden_tabs,
+        "judge_reconnections": judge.reconnections,
+        "witness_pastes": person and person.pastes,
+        "witness_hidden_tabs": person and person.hidden_tabs,
+        "witness_reconnections": person and person.reconnections,
+    }
 
 
 def _fault(seats: Iterable[Seat]) -> str | None:
