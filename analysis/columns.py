@@ -1,4 +1,4 @@
-"""Turns rows into columns, several times as fast as pandas does."""
+"""Turns rows into a DataFrame's columns, without holding all the rows at once."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, islice

@@ -1,4 +1,4 @@
-"""A worksheet's XML, a row at a time. A library's call for each cell takes ten times as long."""
+"""A worksheet's XML, a row at a time. A library's call for each cell is many times slower."""
 
 import re
 from collections.abc import Sequence

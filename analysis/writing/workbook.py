@@ -19,7 +19,7 @@ FILE = "dataset.xlsx"
 SHEET_ROWS = 1_048_576
 SHEET_BYTES = 2_000_000_000  # a larger part needs ZIP64, which some spreadsheets cannot read
 _SHEETS = "xl/worksheets/"
-_COMPRESSION = 2  # a third of the default's time
+_COMPRESSION = 2  # the default is slower, for a file only a quarter smaller
 
 Cells = Sequence[object]
 

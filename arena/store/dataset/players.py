@@ -65,7 +65,7 @@ def players(source: Source) -> Iterator[Row]:
 
 
 def progress(source: Source) -> Iterator[Row]:
-    """Only how far each player got, which takes half the time."""
+    """Only how far each player got, which is all that a report reads."""
     query = _PLAYERS.with_only_columns(PLAYER.c.id, _STAGE, way_out(source.study)).order_by(None)
     room = source.room.code
     for player_id, stage, reason in source.stream(query):
