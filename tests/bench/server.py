@@ -12,6 +12,7 @@ import resource
 import sys
 import tempfile
 import time
+from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
@@ -33,28 +34,47 @@ def delivery(latencies):
     return f"median {1000 * median(latencies):.1f} ms, 99% within {1000 * slowest:.0f} ms"
 
 
-async def top_speed(folder, server):
-    traffic = Traffic()
-    async with server(folder, traffic, TALKERS) as (process, talkers):
-        hall.pin(process)
-        traffic.pause = 0
-        for each in talkers:
-            each.speak()
-        await traffic.measure(1)
-        rate = len(await traffic.measure(10)) / 10
-        hall.dismiss(talkers)
+async def burst(traffic, talkers):
+    """Messages a second, when each is answered at once."""
+    traffic.pause = 0
+    for each in talkers:
+        each.speak()
+    await traffic.measure(0.5)
+    rate = len(await traffic.measure(2)) / 2
+    traffic.pause = None
+    while await traffic.measure(0.5):
+        pass
     return rate
+
+
+async def top_speeds(places, turns=7):
+    """Each server's speed in each turn. They take turns, since a shared core's speed drifts."""
+    async with AsyncExitStack() as stack:
+        loads = []
+        for folder, server in places:
+            traffic = Traffic()
+            process, talkers = await stack.enter_async_context(server(folder, traffic, TALKERS))
+            stack.callback(hall.dismiss, talkers)
+            hall.pin(process)
+            loads.append((traffic, talkers))
+        speeds = [[await burst(*load) for load in loads] for _ in range(turns)]
+    return zip(*speeds, strict=True)
+
+
+def compared(ours, theirs):
+    ratios = sorted(a / b for a, b in zip(ours, theirs, strict=True))
+    return f"{median(ratios):.2f} times ({ratios[0]:.1f} to {ratios[-1]:.1f})"
 
 
 async def saturated(folder):
     others = {"the plain relay": rivals.relay}
     if python := os.environ.get("ARENA_OTREE_PYTHON"):
         others["oTree"] = partial(rivals.otree, python=python)
-    ours = await top_speed(new_folder(folder), hall.arena)
-    print(f"saturated: {ours:.0f} messages/s")
-    for name, server in others.items():
-        theirs = await top_speed(new_folder(folder), server)
-        print(f"  {ours / theirs:.1f} times {name}, at {theirs:.0f}")
+    servers = (hall.arena, *others.values())
+    ours, *rest = await top_speeds([(new_folder(folder), server) for server in servers])
+    print(f"saturated: {median(ours):.0f} messages/s")
+    for name, theirs in zip(others, rest, strict=True):
+        print(f"  {compared(ours, theirs)} {name}, at {median(theirs):.0f}")
 
 
 async def steady_hall(folder, people):
@@ -134,8 +154,8 @@ async def soak(folder, games=20_000, at_once=500):
 
 
 async def stored(folder, games=100_000):
-    for count in (0, games):
-        place = new_folder(folder)
+    places = {count: new_folder(folder) for count in (0, games)}
+    for count, place in places.items():
         if count:
             large_study.build(place / "arena.db", count)
         with hall.pinned_server(place):
@@ -147,7 +167,8 @@ async def stored(folder, games=100_000):
                 began = time.monotonic()
                 await hall.host(server, "GET", f"/{large_study.ROOM}")
                 print(f"  their room opens in {time.monotonic() - began:.2f} s")
-        print(f"  saturated: {await top_speed(place, hall.arena):.0f} messages/s")
+    empty, full = await top_speeds([(place, hall.arena) for place in places.values()])
+    print(f"  saturated: {compared(full, empty)} as fast as with none")
 
 
 PARTS = {"saturated": saturated, "hall": halls, "crowd": crowd, "soak": soak, "stored": stored}
