@@ -8,13 +8,14 @@ import sys
 import time
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
 from itertools import count
 from typing import Any, ClassVar, TypeVar
 
 from arena import collector
+from arena.short_cuts import ShortCuts
+from arena.wire import WIRE, Wire
 
 T = TypeVar("T")
 WsgiApp = Callable[[dict[str, Any], Any], Iterable[bytes]]
@@ -26,8 +27,6 @@ UNSENT_BYTES = 131_072
 SIGNAL_POLL_SECONDS = 0.1
 SILENT_SECONDS = 75
 POLLS_PER_COLLECTION = 20
-HANG_UP = "arena.hang_up"
-"""In a WebSocket's `environ`: a function that cuts its connection, whatever is still unsent."""
 
 
 class Runtime(ABC):
@@ -53,7 +52,7 @@ class Runtime(ABC):
             environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
             if "HTTP_UPGRADE" in environ:
                 environ["wsgi.errors"] = io.StringIO()  # eventlet writes the client's address here
-                environ[HANG_UP] = partial(_hang_up, self._socket_of(environ))
+                environ[WIRE] = Wire(self._socket_of(environ))
             return app(environ, start_response)
 
         signals: list[int] = []
@@ -104,9 +103,6 @@ class Eventlet(Runtime):
     def _start(self, listener: socket.socket, app: WsgiApp, limit: int) -> Callable[[], object]:
         from eventlet import websocket, wsgi
 
-        # Its own goes byte by byte, in Python.
-        websocket.RFC6455WebSocket._apply_mask = staticmethod(unmask)
-
         class Protocol(wsgi.HttpProtocol):  # type: ignore[misc]
             def log_message(self, *_: object) -> None:
                 """It would print a malformed request, with its address and any key in it."""
@@ -122,7 +118,11 @@ class Eventlet(Runtime):
                     raise websocket.FailedConnectionError(1009, "The message is too large.")
                 super().push(data, final)
 
-        websocket.RFC6455WebSocket.Message = BoundedMessage
+        class WebSocket(ShortCuts, websocket.RFC6455WebSocket):  # type: ignore[misc]
+            Message = BoundedMessage
+            spawn = staticmethod(self._eventlet.spawn_n)
+
+        websocket.RFC6455WebSocket = WebSocket
         options = {"max_size": limit, "protocol": Protocol, "socket_timeout": SILENT_SECONDS}
         server = self._eventlet.spawn(
             wsgi.server, listener, app, log_output=False, debug=False, **options
@@ -218,17 +218,6 @@ def _logging_faults(action: Callable[[], object]) -> None:
         import logging  # not before the patch, since it makes a lock
 
         logging.getLogger("arena").exception("Unexpected error")
-
-
-def unmask(data: bytes, mask: Sequence[int], length: int | None = None, offset: int = 0) -> bytes:
-    """A WebSocket frame's bytes from `offset` on, as one long number."""
-    key = (bytes(mask) * (len(data) // 4 + 2))[offset % 4 :][: len(data)]
-    return (int.from_bytes(data) ^ int.from_bytes(key)).to_bytes(len(data))
-
-
-def _hang_up(connection: socket.socket) -> None:
-    with suppress(OSError):
-        connection.shutdown(socket.SHUT_RDWR)
 
 
 def _connection_limit() -> int:

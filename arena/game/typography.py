@@ -30,6 +30,8 @@ _INVISIBLE = regex.compile(rf"({_MEANINGFUL})|\p{{Default_Ignorable_Code_Point}}
 
 def plain(text: str) -> str:
     """On one line, with straight quotes, short dashes, and nothing that cannot be seen."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.replace("`", "'").split())
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub(lambda found: found[1] or "", text))
     return _SPACING.sub(" ", text.translate(_PLAIN)).strip()

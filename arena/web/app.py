@@ -28,6 +28,7 @@ from arena.web.proxy import settle_forwarding
 from arena.web.site import Site
 from arena.web.sockets import SocketHandlers
 from arena.web.translation import Translations
+from arena.web.wires import Wires
 
 API = (
     player_api,
@@ -75,8 +76,9 @@ def create_app(site: Site, async_mode: str, *, behind_proxy: bool = False) -> Fl
         engineio_logger=library_log,
     )
     SocketHandlers(socketio.server, site)
-    sockets = owner_only(Backlogs(app.wsgi_app, socketio.server, site.rooms.services), site.rooms)
-    forwarded = settle_forwarding(sockets, behind_proxy=behind_proxy)
+    wires = Wires(app.wsgi_app, socketio.server)
+    Backlogs(socketio.server.eio, wires, site.rooms.services)
+    forwarded = settle_forwarding(owner_only(wires, site.rooms), behind_proxy=behind_proxy)
     app.wsgi_app = assets.before(forwarded)  # type: ignore[method-assign, assignment]
     return app
 

@@ -1,14 +1,11 @@
 """Drops a client that does not read. Engine.IO would queue its answers without end."""
 
-from collections.abc import Callable, Iterable
 from typing import Any
-from urllib.parse import parse_qs
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-import socketio
+import engineio
 
 from arena.live.services import Services, log
-from arena.runtime import HANG_UP
+from arena.web.wires import Wires
 
 LOOK_MS = 1000
 MOST_BYTES = 1_000_000
@@ -17,29 +14,17 @@ PACKET_BYTES = 200
 
 
 class Backlogs:
-    """Looks once a second, which costs a message nothing. It wraps the app to see upgrades."""
+    """Looks once a second, which costs a message nothing."""
 
-    def __init__(self, app: WSGIApplication, server: socketio.Server, services: Services) -> None:
-        self._app, self._server, self._services = app, server, services
-        self._upgraded: dict[str, Callable[[], None]] = {}
+    def __init__(self, engine: engineio.Server, wires: Wires, services: Services) -> None:
+        self._engine, self._wires, self._services = engine, wires, services
         self._behind: set[str] = set()
         services.later(LOOK_MS, self._look)
 
-    def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
-        query = parse_qs(environ.get("QUERY_STRING", "")) if HANG_UP in environ else {}
-        sid = query.get("sid", [""])[0]
-        if not sid or sid in self._upgraded:
-            return self._app(environ, start)
-        self._upgraded[sid] = environ[HANG_UP]
-        try:
-            return self._app(environ, start)
-        finally:
-            del self._upgraded[sid]
-
     def _look(self) -> None:
         self._services.later(LOOK_MS, self._look)
-        sockets = self._server.eio.sockets
-        behind = {sid for sid, each in sockets.items() if each.queue.qsize() and _is_over(each)}
+        sockets = self._engine.sockets
+        behind = {sid for sid, each in sockets.items() if each.queue.queue and _is_over(each)}
         # Twice in a row, since one burst may simply not have been written yet.
         stuck, self._behind = behind & self._behind, behind
         for sid in stuck:
@@ -47,11 +32,11 @@ class Backlogs:
 
     def _drop(self, sid: str) -> None:
         log.warning("Dropped a client that was not reading. It can connect again.")
-        hang_up = self._upgraded.get(sid) or self._server.environ.get(sid, {}).get(HANG_UP)
-        if socket := self._server.eio.sockets.pop(sid, None):
+        wire = self._wires.of(sid)
+        if socket := self._engine.sockets.pop(sid, None):
             socket.close(wait=False, abort=True)
-        if hang_up:
-            hang_up()
+        if wire:
+            wire.hang_up()
 
 
 def _is_over(socket: Any) -> bool:

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+import orjson
 from socketio import packet
 
 MAX_FRAME_BYTES = 1_000_000
@@ -28,11 +29,11 @@ class Json:
 
     @staticmethod
     def dumps(value: object, **_: object) -> str:
-        return _compact(value)
+        return _compact(value)  # not orjson: a refusal may quote invalid Unicode
 
 
 def view_packet(frame: dict[str, Any]) -> str:
-    return f'{packet.EVENT}["view",{_compact(frame)}]'
+    return f'{packet.EVENT}["view",{orjson.dumps(frame).decode()}]'
 
 
 class Packet(packet.Packet):  # type: ignore[misc]

@@ -72,6 +72,14 @@ def test_one_players_commands_keep_their_order(server):
     assert judge.texts == ["n0"]
 
 
+def test_a_client_that_reads_late_gets_every_answer_in_order(server):
+    """More than the kernel holds, so that some answers go straight out and some are queued."""
+    player = server.join(server.open_room())
+    sent = [player.emit("nonsense") for _ in range(2500)]
+    player.until(lambda: len(player._acks) == len(sent))
+    assert list(player._acks) == sent
+
+
 def test_a_flood_is_throttled(server):
     player = server.join(server.open_room(commands_per_second=1))
     sent = [player.emit("ready", {}) for _ in range(100)]

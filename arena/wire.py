@@ -1,0 +1,55 @@
+"""The connection beneath a WebSocket, and short cuts for the small text frames of a chat."""
+
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+WIRE = "arena.wire"
+"""The key of the `Wire` in a WebSocket's `environ`."""
+SMALL_BYTES = 4096
+
+_WHOLE_TEXT, _MASKED, _TWO_BYTE_LENGTH, _MASK_BYTES = 0x81, 0x80, 126, 4
+
+
+@dataclass(slots=True)
+class Wire:
+    connection: socket.socket
+    send_now: Callable[[str], bool] = lambda _text: False
+    """Sends a message if that needs no waiting. Otherwise it sends nothing, and says so."""
+
+    def hang_up(self) -> None:
+        """Whatever is still unsent."""
+        with suppress(OSError):
+            self.connection.shutdown(socket.SHUT_RDWR)
+
+
+def small_frame(text: str) -> bytes | None:
+    data = text.encode()
+    if len(data) < _TWO_BYTE_LENGTH:
+        return bytes((_WHOLE_TEXT, len(data))) + data
+    if len(data) <= SMALL_BYTES:
+        return bytes((_WHOLE_TEXT, _TWO_BYTE_LENGTH)) + len(data).to_bytes(2) + data
+    return None
+
+
+def read_small_frame(data: bytes) -> tuple[str, int] | None:
+    """A client's text and its frame's size, if `data` begins with all of a plain, valid one."""
+    if len(data) < 2 or data[0] != _WHOLE_TEXT or not 0 < data[1] - _MASKED <= _TWO_BYTE_LENGTH:
+        return None
+    length, mask_at = data[1] - _MASKED, 2
+    if length == _TWO_BYTE_LENGTH:
+        length, mask_at = int.from_bytes(data[2:4]), 4
+    start = mask_at + _MASK_BYTES
+    if len(data) < start + length:
+        return None
+    try:
+        return unmask(data[start : start + length], data[mask_at:start]).decode(), start + length
+    except UnicodeDecodeError:
+        return None
+
+
+def unmask(data: bytes, mask: Sequence[int], length: int | None = None, offset: int = 0) -> bytes:
+    """A frame's bytes from `offset` on, as one long number."""
+    key = (bytes(mask) * (len(data) // 4 + 2))[offset % 4 :][: len(data)]
+    return (int.from_bytes(data) ^ int.from_bytes(key)).to_bytes(len(data))

@@ -1,0 +1,103 @@
+from random import Random
+
+import pytest
+from websocket import ABNF
+
+from arena.short_cuts import ShortCuts
+from arena.wire import SMALL_BYTES, WIRE, Wire, read_small_frame, small_frame, unmask
+
+TEXTS = ["a", "ñ😀", "x" * 125, "x" * 126, "é" * 1000]
+
+
+def from_client(data, opcode=ABNF.OPCODE_TEXT, fin=1):
+    return ABNF.create_frame(data, opcode, fin).format()
+
+
+def from_server(text):
+    return ABNF(fin=1, opcode=ABNF.OPCODE_TEXT, mask_value=0, data=text.encode()).format()
+
+
+def test_a_frame_is_unmasked_rightly_wherever_its_reads_are_cut():
+    rng = Random(0)
+    for size in range(12):
+        data, mask = bytes(1) + rng.randbytes(size), tuple(rng.randbytes(4))
+        masked = bytes(byte ^ mask[place % 4] for place, byte in enumerate(data))
+        for cut in range(size + 1):
+            assert unmask(masked[:cut], mask) + unmask(masked[cut:], mask, offset=cut) == data
+
+
+@pytest.mark.parametrize("text", TEXTS, ids=len)
+def test_small_frames_agree_with_another_library(text):
+    frame = from_client(text)
+    assert read_small_frame(frame + from_client("next")) == (text, len(frame))
+    assert not any(read_small_frame(frame[:cut]) for cut in range(len(frame)))
+    assert small_frame(text) == from_server(text)
+
+
+def test_anything_unusual_is_left_to_the_library():
+    unusual = [
+        from_client("part", fin=0),
+        from_client("ping", ABNF.OPCODE_PING),
+        from_client("bytes", ABNF.OPCODE_BINARY),
+        from_client(b"\xff"),
+        from_client("x" * 70_000),
+        from_server("not masked"),
+    ]
+    assert [read_small_frame(each) for each in unusual] == [None] * len(unusual)
+    assert small_frame("x" * (SMALL_BYTES + 1)) is None
+
+
+class NarrowSocket(ShortCuts):
+    """Stands in for the library's WebSocket, its socket and its lock. It takes `room` bytes."""
+
+    websocket_closed, balance, broken, hung_up = False, 1, False, False
+
+    def __init__(self, room):
+        self.socket = self.fd = self._sendlock = self
+        self.room, self.sent, self.spawned = room, b"", []
+        self.environ = {WIRE: Wire(self)}
+        super().__init__()
+
+    def send(self, data):
+        if not self.room:
+            raise BlockingIOError
+        self.sent += data[: self.room]
+        return min(self.room, len(data))
+
+    def sendall(self, data):
+        if self.broken:
+            raise TimeoutError
+        self.sent += data
+
+    def shutdown(self, _how):
+        self.hung_up = True
+
+    def acquire(self):
+        self.balance -= 1
+
+    def release(self):
+        self.balance += 1
+
+    def spawn(self, action, rest):
+        self.spawned.append(lambda: action(rest))
+
+
+def test_a_full_socket_is_sent_nothing():
+    assert not NarrowSocket(0).environ[WIRE].send_now("hello")
+
+
+def test_nothing_gets_between_the_halves_of_a_frame():
+    narrow = NarrowSocket(4)
+    send = narrow.environ[WIRE].send_now
+    assert [send("hello"), send("hi")] == [True, False]
+    narrow.spawned.pop()()
+    assert send("hi")
+    assert narrow.sent == from_server("hello") + from_server("hi")
+
+
+def test_a_frame_that_cannot_be_finished_ends_the_connection():
+    narrow = NarrowSocket(4)
+    narrow.environ[WIRE].send_now("hello")
+    narrow.broken = True
+    narrow.spawned.pop()()
+    assert (narrow.hung_up, narrow.balance) == (True, 1)
