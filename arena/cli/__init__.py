@@ -1,5 +1,6 @@
 """The `arena` command. Each subcommand is a module that defines `command`."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -42,6 +43,7 @@ def arena() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # or much of the start goes into searching new modules for garbage
     # Windows gives pipes and files a legacy code page, which cannot hold what players type.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
