@@ -20,19 +20,31 @@ class Wording:
         self._weight = len(self._letters) + len(_UNSPACED.findall(folded))
         run = 2 * RUN_WORDS if _UNSPACED.search(folded) else RUN_WORDS
         self._runs = {tuple(words[n : n + run]) for n in range(len(words) - run + 1)}
-        self._quoted = ["".join(_words(each)) for each in _IN_QUOTES.findall(folded)]
+        self._spaced = _spaced(words)
+        self._quoted = [_spaced(x) for x in map(_words, _IN_QUOTES.findall(folded)) if x]
 
     def is_same(self, other: "Wording") -> bool:
         return bool(self._letters) and self._letters == other._letters
 
     def repeats(self, earlier: "Wording") -> bool:
-        """One holds all of the other, or they share a run of words, or this has some in quotes."""
-        shorter, longer = sorted((self, earlier), key=lambda each: len(each._letters))
+        """It quotes the earlier text, or is all a part of it."""
+        return self.quotes(earlier) or self._lies_in(earlier)
+
+    def quotes(self, earlier: "Wording") -> bool:
+        """It holds all of the earlier text, a run of its words, or some in quotation marks."""
         return (
-            (shorter._weight >= TELLING_LETTERS and shorter._letters in longer._letters)
+            earlier._lies_in(self)
             or not self._runs.isdisjoint(earlier._runs)
-            or any(each and each in earlier._letters for each in self._quoted)
+            or any(each in earlier._spaced for each in self._quoted)
         )
+
+    def _lies_in(self, other: "Wording") -> bool:
+        return self._weight >= TELLING_LETTERS and self._letters in other._letters
+
+
+def _spaced(words: list[str]) -> str:
+    """So that a search finds only whole words."""
+    return f" {' '.join(words)} "
 
 
 def _words(text: str) -> list[str]:

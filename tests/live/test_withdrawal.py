@@ -46,7 +46,13 @@ def test_words_and_answers_go_and_the_code_stays(world, tmp_path):
 @pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 @pytest.mark.parametrize(
     ("remarks", "stays"),
-    [('they said "a quokka"', False), ("well I keep a quokka? kms", False), ("no", True)],
+    [
+        ('they said "a quokka"', False),
+        ("well I keep a quokka? kms", False),
+        ("no", True),
+        ("Netherlands", True),
+        ('not "land"', True),
+    ],
 )
 def test_a_partners_survey_answer_goes_if_it_quotes_them(world, tmp_path, remarks, stays):
     judge, witness = pair(world, world.open_room(PEOPLE, **EVERY_STEP))
@@ -54,6 +60,8 @@ def test_a_partners_survey_answer_goes_if_it_quotes_them(world, tmp_path, remark
     witness.say("no")
     judge.say("really?")
     witness.say("well, I keep a quokka")
+    judge.say("where?")
+    witness.say("im from the Netherlands, you?")
     judge.judge().answer("survey", age=30, remarks=remarks)
     witness.leave().withdraw()
     assert found_in(tmp_path, "quokka") == []

@@ -29,8 +29,8 @@ class Trail:
         return any(wording.repeats(x) or (own and wording.is_same(x)) for x in self._wordings)
 
     def is_repeated_in(self, text: str) -> bool:
-        """Stricter, for an answer to a question: its "no" is not the "no" of the chat."""
-        return any(map(Wording(text).repeats, self._wordings))
+        """Stricter, for an answer to a question: its "Netherlands" is not that of the chat."""
+        return any(map(Wording(text).quotes, self._wordings))
 
     def follow(self, echoes: Collection[int]) -> None:
         """A bot can rephrase what it has heard, so from then on all that it says goes too."""
