@@ -22,8 +22,11 @@ def _say(room: Room, player: Player, data: payloads.SayPayload) -> None:
 
 def _verdict(room: Room, player: Player, data: payloads.VerdictPayload) -> Ack:
     verdict = (data.id, data.choice, data.confidence, data.reason or "", tuple(data.chips or ()))
+    table, own_seat = player.table, player.seat
     play.submit(room, player, data.game, lambda seat: Judge(seat, *verdict))
-    return _with_help(room) if needs_help(room.study, data.reason or "") else None
+    # By what is stored: a repeat of the id may carry any other reason, of any length.
+    stored = table.game.verdict_of(own_seat) if table and table.game.id == data.game else None
+    return _with_help(room) if stored and needs_help(room.study, stored.reason) else None
 
 
 def _report(room: Room, player: Player, data: payloads.ReportPayload) -> Ack:

@@ -138,6 +138,13 @@ def test_a_worrying_reason_is_stored_and_its_author_gets_help(world, event, reas
     assert (WORRYING in [alert["text"] for alert in alerts.unseen(room)]) == bool(ack)
 
 
+def test_a_repeated_verdict_is_answered_by_the_reason_that_was_stored(world):
+    room, (judge,) = world.playing(1, ELIZA)
+    verdict = {"game": judge.view["game"], "choice": "human", "confidence": 1}
+    assert [send(judge, "verdict", reason=x, **verdict) for x in ("fine", WORRYING)] == [None] * 2
+    assert alerts.unseen(room) == []
+
+
 def surveyed(world, **settings):
     mood = {"id": "mood", "text": "Today?", "choices": ["fine", "suicidal"]}
     room = world.open_room(PEOPLE, **QUEUE, survey={"questions": [mood, REMARKS]}, **settings)
