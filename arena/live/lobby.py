@@ -80,8 +80,6 @@ def readmit(room: Room, player: Player) -> None:
         if player.record.erased or player.standing.exit not in (None, Exit.REMOVED, Exit.LEFT):
             raise Refusal("done", "This player has finished, so cannot be let back in.")
         _store(room, player, replace(player.standing, exit=None))
-        if player.table:
-            player.table.clear_fault(player.seat)
 
 
 def take_standing(room: Room, player: Player, standing: Standing) -> None:

@@ -16,12 +16,14 @@ from arena.live.services import Cancel, Services
 from arena.store import changes
 from arena.store.tables import SeatRow
 
+_PAUSED = "The host has paused the game, so the message was not sent."
+
 
 @dataclass(slots=True)
 class _Step:
     events: list[Event]
     game: Game
-    faults: Mapping[int, str]
+    faults: Mapping[int, str | None]
     writes: list[changes.Change]
 
 
@@ -89,24 +91,16 @@ class Table:
                 self.services.lane.commit(self._fault_writes({seat: fault}))
                 self.faults[seat] = fault
 
-    def clear_fault(self, seat: int) -> None:
-        """For a person who is back while they can still answer."""
-        with self._turn:
-            if seat in self.faults and not (self.game.chat_end or seat in self.game.stepped_out):
-                self.services.lane.commit([changes.edit(SeatRow, self.game.id, seat, fault=None)])
-                del self.faults[seat]
-
     def _decide(self, command: Command, trace: changes.Trace | None = None) -> _Step:
         before = self.game
         events = decide(before, command, self.clock.now(), self.services.rng)
         game = evolve_all(before, events)
-        if (
-            self.clock.paused
-            and isinstance(command, Say)
-            and game.transcripts != before.transcripts
-        ):
-            raise Refusal("paused", "The host has paused the game, so the message was not sent.")
-        faults = dict.fromkeys(self._gone(before, game), Exit.LEFT.value)
+        faults: dict[int, str | None] = dict.fromkeys(self._gone(before, game), Exit.LEFT.value)
+        if isinstance(command, Say) and game.transcripts is not before.transcripts:
+            if self.clock.paused:
+                raise Refusal("paused", _PAUSED)
+            if self.faults.get(command.seat) == Exit.LEFT:
+                faults[command.seat] = None  # they were let back, and have spoken again
         writes = [changes.record(game.id, event, trace) for event in events]
         return _Step(events, game, faults, writes + self._fault_writes(faults))
 
@@ -121,12 +115,13 @@ class Table:
             or (game.chat_end and game.owes_message(seat) and self.is_away(seat))
         ]
 
-    def _fault_writes(self, faults: Mapping[int, str]) -> list[changes.Change]:
+    def _fault_writes(self, faults: Mapping[int, str | None]) -> list[changes.Change]:
         return [changes.edit(SeatRow, self.game.id, seat, fault=x) for seat, x in faults.items()]
 
     def _take(self, step: _Step) -> None:
         before, self.game = self.game, step.game
-        self.faults.update(step.faults)
+        if step.faults:
+            self.faults = {seat: x for seat, x in {**self.faults, **step.faults}.items() if x}
         if self.game.closed or self.game.deadline_ms != before.deadline_ms:
             self._set_timer()
         self._tell(before)

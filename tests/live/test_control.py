@@ -102,9 +102,10 @@ def test_a_removed_player_is_silence_to_their_partner_and_can_be_let_back(world)
 
 
 @pytest.mark.parametrize(
-    ("then", "fault"), [("answers", None), ("stays away", "left"), ("has reported", "left")]
+    ("then", "fault"),
+    [("answers", None), ("is silent", "left"), ("stays away", "left"), ("has reported", "left")],
 )
-def test_a_witness_who_is_let_back_during_the_chat_has_not_left(world, then, fault):
+def test_a_witness_who_is_let_back_and_speaks_again_has_not_left(world, then, fault):
     room, people = world.playing(2, PEOPLE)
     judge, witness = by_role(people)
     frames = len(judge.say("hello").frames)
@@ -115,7 +116,7 @@ def test_a_witness_who_is_let_back_during_the_chat_has_not_left(world, then, fau
     assert len(judge.frames) == frames
     if then == "answers":
         witness.say("back again")
-    else:
+    elif then != "is silent":
         witness.disconnect()
     judge.judge()
     assert world.table("games")[0]["witness_fault"] == fault
