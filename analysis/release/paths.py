@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import PureWindowsPath
 from typing import Any
 
-_ABSOLUTE = re.compile(r"(?:~\w*|[A-Za-z]:)?[\\/][^\n]*[\\/][^\n]*\.\w+")
+_ABSOLUTE = re.compile(r"(?:~\w*|[A-Za-z]:)?[\\/][^\s\\/]+[\\/][^\n]*[^\n\\/][\\/]?")
 _WITHOUT_FOLDER = re.compile(r"(?:scripts/)?[^\\/]*")
 
 
@@ -14,7 +14,8 @@ def public_paths(settings: Any) -> dict[str, str]:
     named = [
         value
         for witness in ((settings or {}).get("witnesses") or {}).values()
-        for key, value in witness.items()
+        for key, given in witness.items()
+        for value in (given if isinstance(given, list) else [given])
         if isinstance(value, str) and (key == "script" or _ABSOLUTE.fullmatch(value))
     ]
     taken = {PureWindowsPath(x).name.casefold() for x in named if _WITHOUT_FOLDER.fullmatch(x)}

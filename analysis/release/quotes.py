@@ -14,7 +14,8 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff"  # a characte
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w)")
 _MARKS = "\"'“”„‘’‚«»‹›「」『』"
-_QUOTED = re.compile(f"[{_MARKS}]([^{_MARKS}]+)[{_MARKS}]")
+# What ends "jokin'" opens no quotation.
+_QUOTED = re.compile(f"(?!(?<=[^\\W{_UNSPACED}])['’])[{_MARKS}]([^{_MARKS}]+)[{_MARKS}]")
 
 
 class Said(NamedTuple):

@@ -51,6 +51,8 @@ def public_settings(settings: Any, replacer: Replacer) -> Any:
             return {key: public(each, (*keys, key)) for key, each in value.items()}
         if value and _is_private(keys):
             return REMOVED
+        if isinstance(value, list):
+            value = [paths.get(each, each) if isinstance(each, str) else each for each in value]
         return replacer.apply(paths.get(value, value) if isinstance(value, str) else value)
 
     return public(settings, ())

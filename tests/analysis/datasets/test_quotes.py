@@ -21,6 +21,7 @@ def published(sample, tmp_path):
         (PRIVATE, "why I DONT like my... what?"),
         (PRIVATE, "who's “Wilbur”?"),
         (PRIVATE, "it's odd to say 'at all' so"),
+        (PRIVATE, 'not jokin\' he said "quokka Wilbur"'),
         ("Wilbur Postlethwaite", "hello wilbur postlethwaite!"),
         ("我住在北京的胡同里", "你说住在北京吗"),
     ],

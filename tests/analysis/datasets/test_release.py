@@ -126,7 +126,8 @@ def test_a_workshop_script_is_quoted_only_if_its_author_must_have_agreed(
 def test_scripts_lose_their_paths_and_stay_apart(tmp_path):
     paths = ["/home/jo/mine.txt", "C:\\Users\\jo\\mine.txt", "../jo/other.txt", "other.txt"]
     witnesses = {f"w{n}": {"script": path} for n, path in enumerate(paths)}
-    witnesses["model"] = {"model": "maker/small", "notes": "/home/jo/notes.md"}
+    witnesses["model"] = {"model": "maker/small", "notes": ["/home/jo/notes.md"]}
+    witnesses["model"] |= {"folder": "/home/jo/my model/", "persona": "/me says yes/no on x.com"}
     study = f"# from {paths[0]}\n" + tomlkit.dumps({"witnesses": witnesses})
     files = {"study.toml": study.encode()} | {f"scripts/{x}": b"%d" % paths.index(x) for x in paths}
     tables = {"rooms": [{"room": ROOM, "settings": {"witnesses": witnesses}}]}
@@ -137,5 +138,6 @@ def test_scripts_lose_their_paths_and_stay_apart(tmp_path):
     public = tomllib.loads((room / "study.toml").read_text())
     assert public == jsonl_rows(tmp_path / "public/rooms.jsonl")[0]["settings"]
     assert public["witnesses"]["model"]["model"] == "maker/small"
+    assert public["witnesses"]["model"]["persona"] == "/me says yes/no on x.com"
     named = [public["witnesses"][f"w{n}"]["script"] for n in range(3)]
     assert [(room / name).read_text() for name in (*named, "scripts/other.txt")] == list("0123")
