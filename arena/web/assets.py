@@ -8,6 +8,8 @@ from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from werkzeug.http import parse_accept_header
+
 # Not `mimetypes`: on Windows it reads the registry, which is often wrong about scripts.
 _TYPES = {
     ".css": "text/css; charset=utf-8",
@@ -43,7 +45,7 @@ class Assets:
             asked = _ADDRESS.fullmatch(environ.get("PATH_INFO", ""))
             if not asked or environ["REQUEST_METHOD"] not in ("GET", "HEAD"):
                 return app(environ, start)
-            packed = "gzip" in environ.get("HTTP_ACCEPT_ENCODING", "")
+            packed = parse_accept_header(environ.get("HTTP_ACCEPT_ENCODING"))["gzip"] > 0
             body = self._body(asked["name"], packed)
             if body is None:
                 return app(environ, start)

@@ -32,10 +32,10 @@ class Backlogs:
 
     def _drop(self, sid: str) -> None:
         log.warning("Dropped a client that was not reading. It can connect again.")
-        wire = self._wires.of(sid)
+        wires = self._wires.of(sid)
         if socket := self._engine.sockets.pop(sid, None):
             socket.close(wait=False, abort=True)
-        if wire:
+        for wire in wires:
             wire.hang_up()
 
 

@@ -25,7 +25,7 @@ def load(folder, **changed):
 
 def test_a_file_comes_whole_packed_or_not_and_may_be_kept(tmp_path):
     assets, client = load(tmp_path)
-    plain = client.get(assets.url("js/main.js"))
+    plain = client.get(assets.url("js/main.js"), headers={"Accept-Encoding": "gzip;q=0"})
     packed = client.get(assets.url("js/main.js"), headers={"Accept-Encoding": "br, gzip"})
     assert plain.data == gzip.decompress(packed.data) == FILES["js/main.js"].encode()
     assert (plain.content_encoding, packed.content_encoding) == (None, "gzip")

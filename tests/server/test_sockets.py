@@ -1,7 +1,10 @@
+import json
 import queue
+from contextlib import closing
 
 import pytest
 import socketio
+import websocket
 
 from tests.support.screen import by_role
 from tests.support.socket_player import ConnectionRefused, SocketPlayer
@@ -78,6 +81,21 @@ def test_a_client_that_reads_late_gets_every_answer_in_order(server):
     sent = [player.emit("nonsense") for _ in range(2500)]
     player.until(lambda: len(player._acks) == len(sent))
     assert list(player._acks) == sent
+
+
+def test_frames_go_to_the_upgrade_that_was_finished(server):
+    player = server.join(server.open_room())
+    path = f"/socket.io/?EIO=4&room={player.code}"
+    sid = json.loads(server.get(f"{path}&transport=polling").text[1:])["sid"]
+    url = f"ws://127.0.0.1:{server.port}{path}&transport=websocket&sid={sid}"
+    stalled, second = (websocket.create_connection(url, 20) for _ in range(2))
+    with closing(stalled), closing(second):
+        second.send("2probe")
+        assert second.recv() == "3probe"
+        second.send("5")
+        assert second.recv() == "6"
+        second.send("40" + json.dumps({"token": player.token}))
+        assert [second.recv()[:2], second.recv()[:2]] == ["40", "42"]
 
 
 def test_a_flood_is_throttled(server):
