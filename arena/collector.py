@@ -4,7 +4,7 @@ import gc
 import sys
 from collections.abc import Callable
 
-GROWTH = 1.25
+GROWTH = 1.5
 YOUNG_OBJECTS = 700
 NEVER = 2**30
 

@@ -107,6 +107,10 @@ class Eventlet(Runtime):
             def log_message(self, *_: object) -> None:
                 """It would print a malformed request, with its address and any key in it."""
 
+            def finish(self) -> None:
+                super().finish()
+                self.environ = None  # a cycle, which would keep the connection's buffers
+
         class BoundedMessage(websocket.RFC6455WebSocket.Message):  # type: ignore[misc]
             """eventlet limits each fragment of a message, but not how many there are."""
 

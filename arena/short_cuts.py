@@ -1,7 +1,7 @@
 """Quicker ways through eventlet's WebSocket, for the small text frames of a chat."""
 
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from arena.wire import SMALL_BYTES, WIRE, Wire, read_small_frame, small_frame, unmask
@@ -31,6 +31,12 @@ class ShortCuts:
             self._get_bytes(size)
             return text
         return super().wait()  # type: ignore[misc]
+
+    def close(self, *arguments: Any, **options: Any) -> None:
+        """Breaks its cycles, so that it need not wait for a full collection."""
+        self._wire.send_now = lambda _text: False
+        self.iterator: Iterator[Any] = iter(())
+        super().close(*arguments, **options)  # type: ignore[misc]
 
     def _send_now(self, text: str) -> bool:
         frame = small_frame(text)

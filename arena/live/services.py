@@ -60,16 +60,15 @@ class Services:
 
     def later(self, delay_ms: int, action: Callable[[], object]) -> Cancel:
         """Runs an action in the background, and again until what it stores is stored."""
+        return self.clock.call_later(delay_ms, lambda: self._attempt(action))
 
-        def attempt() -> None:
-            try:
-                action()
-            except StoreError as error:
-                if not isinstance(error, StaleOwner | Elsewhere | Unavailable):
-                    log.error("%s Trying again.", error)
-                self.clock.call_later(RETRY_MS, attempt)
-
-        return self.clock.call_later(delay_ms, attempt)
+    def _attempt(self, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except StoreError as error:
+            if not isinstance(error, StaleOwner | Elsewhere | Unavailable):
+                log.error("%s Trying again.", error)
+            self.later(RETRY_MS, action)
 
 
 def timestamp() -> str:

@@ -1,4 +1,8 @@
+import gc
+import weakref
+
 from arena.collector import Collector
+from tests.support.studies import ELIZA
 
 
 class Heap:
@@ -16,9 +20,9 @@ class Heap:
         return self.collections
 
 
-def test_it_collects_once_memory_has_grown_by_a_quarter():
+def test_it_collects_once_memory_has_grown_by_half():
     heap = Heap(1000)
-    assert [heap.becomes(1000, garbage) for garbage in (0, 250, 251, 250)] == [0, 0, 1, 1]
+    assert [heap.becomes(1000, garbage) for garbage in (0, 500, 501, 500)] == [0, 0, 1, 1]
 
 
 def test_what_is_alive_is_not_searched_again_and_again():
@@ -28,4 +32,17 @@ def test_what_is_alive_is_not_searched_again_and_again():
 
 def test_after_a_crowd_has_gone_garbage_may_not_fill_its_place():
     heap = Heap(4000)
-    assert [heap.becomes(1000, garbage) for garbage in (0, 300)] == [0, 1]
+    assert [heap.becomes(1000, garbage) for garbage in (0, 600)] == [0, 1]
+
+
+def test_a_finished_game_goes_without_waiting_for_a_collection(world):
+    room, (judge,) = world.playing(1, ELIZA, reveal="verdict")
+    (table,) = map(weakref.ref, room.tables.values())
+    gc.disable()
+    try:
+        judge.say("hello")
+        world.wait(60)
+        judge.judge().ready()
+        assert table() is None
+    finally:
+        gc.enable()
