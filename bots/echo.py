@@ -1,6 +1,7 @@
 """Gardiner's Echo Bot: it stores what people say, and later says it back."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from bots.base import Reply
 from bots.context import Context
@@ -25,7 +26,7 @@ class Echo(Repeater):
         self._heard: dict[str, tuple[int, Saying]] = {}
         self._said: set[str] = set()
         self._just_heard = self._just_said = ""
-        self._room_ahead = self._walk_room()
+        self._room_ahead: Iterator[int] | None = None
 
     def _answer(self, text: str) -> Reply:
         self._just_heard = gist(text)
@@ -57,7 +58,7 @@ class Echo(Repeater):
     def _start_again(self) -> Saying:
         """Everything has been said once."""
         self._said = {self._just_said}
-        self._room_ahead = self._walk_room()
+        self._room_ahead = None
         return self._stock_phrase() or self._from_stock("?")
 
     def _stock_phrase(self) -> Saying | None:
@@ -76,16 +77,16 @@ class Echo(Repeater):
         return None
 
     def _room_line(self) -> Saying | None:
-        return next((each for each in self._room_ahead if self._fresh(each.text)), None)
-
-    def _walk_room(self) -> Iterator[Saying]:
         """Once round the room's lines, in order, from a random place."""
-        count = len(self._room)
-        start = self._random.randrange(count) if count else 0
-        for offset in range(count):
-            line = self._room[(start + offset) % count]
-            if self._unsaid(line.text) and (saying := self._from_room(line)):
-                yield saying
+        if self._room_ahead is None:
+            count = len(self._room)
+            start = self._random.randrange(count) if count else 0
+            self._room_ahead = chain(range(start, count), range(start))
+        for line in map(self._room.__getitem__, self._room_ahead):
+            saying = self._from_room(line) if self._unsaid(line.text) else None
+            if saying and self._fresh(saying.text):
+                return saying
+        return None
 
     def _fresh(self, text: str) -> bool:
         return self._unsaid(text) and gist(text) != self._just_heard

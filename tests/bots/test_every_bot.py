@@ -1,9 +1,11 @@
 """What the server relies on, checked for every installed bot."""
 
+import gc
 import json
 import os
 import subprocess
 import sys
+import weakref
 from dataclasses import asdict
 
 import pytest
@@ -117,3 +119,16 @@ def test_a_bot_never_names_itself_in_a_game(name):
     bot = game(name, {})
     for text in [f"are you {name}?", f"i am {name}", f"my {name} is odd", name, "so", "x"] * 5:
         assert name not in bot.reply(text).text.lower()
+
+
+@each_setup
+def test_goes_without_waiting_for_a_collection(name, options):
+    bot = game(name, options)
+    gc.disable()
+    try:
+        for text in TALK:
+            bot.reply(text)
+        left, bot = weakref.ref(bot), None
+        assert left() is None
+    finally:
+        gc.enable()
