@@ -153,22 +153,24 @@ async def soak(folder, games=20_000, at_once=500):
                 print(f"after {played:,} games: {hall.kilobytes(server.process) / 1024:.0f} MB")
 
 
+def start_up_seconds(folder):
+    began = time.monotonic()
+    with hall.pinned_server(folder):
+        return time.monotonic() - began
+
+
 async def stored(folder, games=100_000):
-    places = {count: new_folder(folder) for count in (0, games)}
-    for count, place in places.items():
-        if count:
-            large_study.build(place / "arena.db", count)
-        with hall.pinned_server(place):
-            pass
+    places = empty, full = new_folder(folder), new_folder(folder)
+    large_study.build(full / "arena.db", games)
+    start_up_seconds(empty)
+    with_none, with_all = zip(*(map(start_up_seconds, places) for _ in range(5)), strict=True)
+    print(f"{games:,} games stored: start-up is {compared(with_all, with_none)} as long")
+    with hall.pinned_server(full) as server:
         began = time.monotonic()
-        with hall.pinned_server(place) as server:
-            print(f"{count:,} games stored: starts in {time.monotonic() - began:.2f} s")
-            if count:
-                began = time.monotonic()
-                await hall.host(server, "GET", f"/{large_study.ROOM}")
-                print(f"  their room opens in {time.monotonic() - began:.2f} s")
-    empty, full = await top_speeds([(place, hall.arena) for place in places.values()])
-    print(f"  saturated: {compared(full, empty)} as fast as with none")
+        await hall.host(server, "GET", f"/{large_study.ROOM}")
+        print(f"  their room opens in {time.monotonic() - began:.2f} s")
+    with_none, with_all = await top_speeds([(place, hall.arena) for place in places])
+    print(f"  saturated: {compared(with_all, with_none)} as fast")
 
 
 PARTS = {"saturated": saturated, "hall": halls, "crowd": crowd, "soak": soak, "stored": stored}
