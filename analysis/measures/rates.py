@@ -14,7 +14,7 @@ from analysis.inference import Judged, LogOdds, Share
 
 class Intervals(TypedDict):
     interval: list[float] | None
-    """The one to show: the clustered interval where judges repeat, and otherwise Wilson's."""
+    """The one to show: the clustered interval where it is wider, and otherwise Wilson's."""
     wilson: list[float] | None
     clustered: list[float] | None
 
@@ -51,7 +51,10 @@ class Evidence(NamedTuple):
 
     @property
     def interval(self) -> list[float] | None:
-        return self.by_judge.interval() if self.by_judge else inference.wilson(self.effective)
+        if not (self.by_judge and (wilson := inference.wilson(self.share))):
+            return inference.wilson(self.effective)
+        # Judges whose rates are alike by chance would make the rate seem surer than it is.
+        return max(wilson, self.by_judge.interval(), key=lambda bounds: bounds[1] - bounds[0])
 
     def intervals(self) -> Intervals:
         return {

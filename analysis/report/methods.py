@@ -84,8 +84,8 @@ def _statistics(results: "Results") -> Iterator[str]:
     if results["overall"]["clustered"] or any(each["clustered"] for each in witnesses):
         yield (
             "Since judges gave several verdicts, the logistic model was also fitted with errors "
-            "clustered by judge. Its interval replaces Wilson's where it exists, and a finding on "
-            "passing or equivalence had to hold there too."
+            "clustered by judge. Its interval replaces Wilson's where it is wider, and a finding "
+            "on passing or equivalence had to hold there too."
         )
     if any(not each["clustered"] and each["interval"] != each["wilson"] for each in witnesses):
         yield "For a rate of 0% or 100%, Wilson's interval counts each judge once."

@@ -215,6 +215,13 @@ def test_every_share_has_the_interval_that_allows_for_repeated_judges():
     assert once_each["interval"] == once_each["wilson"]
 
 
+def test_judges_who_happen_to_have_like_rates_do_not_narrow_the_interval():
+    found = echo(judged_by(a="hhhmm", b="hhhhmmm", c="hhhmmm"))
+    (low, high), (lower, higher) = found["clustered"], found["wilson"]
+    assert lower < 0.45 < low < high < 0.65 < higher
+    assert found["interval"] == found["wilson"]
+
+
 @pytest.mark.parametrize(("said", "interval"), [(False, [0, 0.3903]), (True, [0.6097, 1])])
 def test_six_judges_who_always_agree_are_not_24_independent_verdicts(said, interval):
     rows = [{"witness": "eliza", "judged_human": said, "judge_id": f"j{n % 6}"} for n in range(24)]
