@@ -138,7 +138,8 @@ class BotPlayer:
         self._send_when_due(replace(withheld, id=withheld.id + SECOND_TRY, text=text), trace)
 
     def _fail_to_think(self, error: Exception, *, in_chat: bool) -> None:
-        self._health.note_failure(self._seat.name, cause_of(error))
+        if not self._has_failed:
+            self._health.note_failure(self._seat.name, cause_of(error))
         self._fail(error, began_in_chat=in_chat)
 
     def _fail(self, error: Exception, *, began_in_chat: bool = False) -> None:

@@ -1,6 +1,7 @@
-"""Which of a room's language models are failing, and whether they answer again."""
+"""Which of a room's language models and plug-ins are failing, and whether they answer again."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from math import inf
@@ -19,12 +20,16 @@ def cause_of(error: Exception) -> str:
     return str(error) if isinstance(error, BotError | Refusal) else type(error).__name__
 
 
-class ModelHealth:
+class BotHealth:
     def __init__(
-        self, models: Collection[str], greet: Callable[[str], object], services: Services
+        self, limits: Mapping[str, int], greet: Callable[[str], object], services: Services
     ) -> None:
-        """`greet` asks the named witness for a reply outside any game."""
-        self._models, self._greet, self._services = models, greet, services
+        """`limits` are the failures in a row after which each witness is not dealt.
+
+        `greet` asks the named witness for a reply outside any game.
+        """
+        self._limits, self._greet, self._services = limits, greet, services
+        self._failures = Counter[str]()
         self.failing: dict[str, str] = {}
         """The cause, for each witness that is not to be dealt."""
         self.awaited = 0
@@ -37,23 +42,25 @@ class ModelHealth:
         if not self.failing:
             return None
         return Translatable(
-            "Not answering: {witnesses}. No games go to a model until it answers again. {cause}",
+            "Not answering: {witnesses}. No games go to a bot until it answers again. {cause}",
             witnesses=", ".join(self.failing),
             cause=next(iter(self.failing.values())),
         )
 
     @contextmanager
     def awaiting(self, name: str) -> Iterator[None]:
-        """Around a reply in a game. A model that answers greetings alone keeps its long pauses."""
+        """Around a reply in a game. A bot that answers greetings alone keeps its long pauses."""
         self.awaited += 1
         try:
             yield
             self._pauses_ms.pop(name, None)
+            del self._failures[name]
         finally:
             self.awaited -= 1
 
     def note_failure(self, name: str, cause: str) -> None:
-        if name in self._models and name not in self.failing:
+        self._failures[name] += 1
+        if self._failures[name] >= self._limits.get(name, inf) and name not in self.failing:
             log.warning("The witness %s gets no games until it answers again.", name)
             self._pause(name, cause)
 

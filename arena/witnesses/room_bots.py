@@ -12,7 +12,7 @@ from arena.store.rooms import StoredRoom
 from arena.store.tables import SeatRow, SpendingRow
 from arena.study.model import HUMAN, Study, Witness
 from arena.study.reader import StudyError
-from arena.witnesses.health import ModelHealth
+from arena.witnesses.health import BotHealth
 from arena.witnesses.making import MODELS, make_bot, try_bots
 from arena.witnesses.memory import RoomMemory
 from arena.witnesses.pace_learner import PaceLearner
@@ -21,6 +21,9 @@ from arena.witnesses.plugins import PluginReplier, is_plugin
 from arena.witnesses.replies import Replier
 from arena.witnesses.reply_timers import ReplyTimers
 from bots.local import Local
+
+PLUGIN_FAILURES = 2
+"""A single failure may lie with one message, and need not hold up a round."""
 
 
 class StoredBudget(bots.Budget):
@@ -65,8 +68,11 @@ class RoomBots:
             name: StoredBudget(services, code, name, stored.tokens_spent.get(name, 0))
             for name in study.bots
         }
-        models = [name for name, each in study.bots.items() if (each.bot or name) in MODELS]
-        self.health = ModelHealth(models, self._greet, services)
+        kinds = {name: each.bot or name for name, each in study.bots.items()}
+        self._plugin_names = {name for name, bot in kinds.items() if is_plugin(bot)}
+        limits = {name: 1 for name, bot in kinds.items() if bot in MODELS}
+        limits |= dict.fromkeys(self._plugin_names, PLUGIN_FAILURES)
+        self.health = BotHealth(limits, self._greet, services)
 
     @cached_property
     def problem(self) -> str | None:
@@ -122,8 +128,7 @@ class RoomBots:
     def replier(
         self, seat: SeatRow, partner: str | None, past_replies: Sequence[bots.Reply]
     ) -> Replier | PluginReplier:
-        witness, plugins = self._study.bots.get(seat.name), self._services.plugins
-        if plugins and witness and is_plugin(witness.bot or seat.name):
+        if (plugins := self._services.plugins) and seat.name in self._plugin_names:
             context = partial(self._context, seat, partner)
             return PluginReplier(plugins, self._study, seat.name, context, past_replies)
         return Replier(partial(self.make, seat, partner), past_replies)
@@ -135,6 +140,8 @@ class RoomBots:
 
     def _greet(self, name: str) -> bots.Reply:
         context = bots.Context(budget=self._budgets[name], access=self._access)
+        if (plugins := self._services.plugins) and name in self._plugin_names:
+            return PluginReplier(plugins, self._study, name, lambda: context, []).answer(["hi"])
         return make_bot(self._study, name, context).reply("hi")
 
     def _context(self, seat: SeatRow, partner: str | None) -> bots.Context:

@@ -1,13 +1,16 @@
-"""A model that fails is shown, and gets no games until it answers. Players cannot tell."""
+"""A model or a plug-in that fails is shown, and gets no games until it answers."""
 
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 
 import pytest
 
 from arena.features.console.summary import summary
 from arena.witnesses.permissions import Permissions
+from arena.witnesses.plugins import Plugins
 from bots import BotError, Reply
 from bots.llm.bot import Llm
+from tests.support import unruly_bot
 from tests.support.online import QUEUE
 from tests.support.refusals import refused
 
@@ -113,3 +116,24 @@ def test_a_time_out_after_the_verdict_is_a_failure_and_frees_the_target(world, m
     assert world.table("verdicts")[0]["witness_fault"] == (None if answers else "bot_failed")
     assert room.tally.targets_met is answers
     assert judge.connect().ready().view["exit"] == ("completed" if answers else "partner_left")
+
+
+def test_a_plug_in_that_fails_twice_in_a_row_waits_until_its_own_process_answers(
+    world, tmp_path, monkeypatch
+):
+    monkeypatch.syspath_prepend(path := unruly_bot.install(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", path)
+    with closing(Plugins(lambda work: work())) as plugins:
+        world.rooms.services = replace(world.rooms.services, plugins=plugins)
+        room = world.open_room({"unruly": {}}, pacing="none")
+        monkeypatch.delattr("unruly_bot.Unruly.reply")  # only the child process can answer
+        (judge,) = world.gather(room, 1)
+        for text in ("raise", "hello", "raise", "raise"):
+            world.start_round(room)
+            judge.say(text).judge().ready()
+        with refused("bots_unavailable"):
+            world.start_round(room)
+        world.wait(1)
+        assert "unruly" in summary(room)["problem"]
+        world.wait()
+        assert summary(room)["problem"] is None
