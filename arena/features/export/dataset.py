@@ -134,7 +134,7 @@ class Dataset(Mapping[str, Iterator[Row]]):
         """Takes a table's name and one of its rows, and gives that row's texts, redacted."""
         codes = {source.code for source in self._sources}
         codes |= rooms_read_in(self._connection, codes)
-        return partial(review.redacted, Redactions(self._connection, *codes))
+        return review.Redactor(Redactions(self._connection, *codes), self._sources)
 
     def release_key(self) -> bytes:
         return self._connection.scalars(select(col(ReleaseKeyRow.secret))).one().encode()
