@@ -9,9 +9,10 @@ from pydantic import ConfigDict, Field
 from sqlalchemy import ColumnElement, Connection, exists, or_, select, tuple_
 from sqlmodel import col
 
+from arena.features.transcripts.chats import Chats
 from arena.languages import Translatable
 from arena.refusal import Refusal
-from arena.rooms.room import Room
+from arena.rooms.room import Mode, Room
 from arena.server.payloads import Id, Payload, Text
 from arena.store.connections import is_shared
 from arena.store.games import StoredGame, games_of
@@ -113,6 +114,19 @@ def find(
 def by_id(room: Room, game_ids: Collection[str], *where: Condition) -> list[Chat]:
     """Those that are this room's and are finished."""
     return _chats(room, _of_finished(room, game_ids, *where))
+
+
+def unrefused(room: Room, chats: list[Chat]) -> list[Chat]:
+    """Those that may go on paper or the projector, where players had a say on publication."""
+    consent = room.study.consent
+    if not ((consent and consent.ask_to_publish) or room.mode is Mode.IMPORTED):
+        return chats
+
+    def read(db: Connection) -> list[Chat]:
+        rules = Chats(db)
+        return [each for each in chats if rules.may_be_published(each.stored.row.id)]
+
+    return room.services.store.read_apart(read)
 
 
 def require(room: Room, game_id: str) -> list[Judgement]:

@@ -101,6 +101,7 @@ def read_chat(code: str, id: str) -> ResponseReturnValue:
     source = select(GAME.c.room).where(GAME.c.id == chat.stored.row.source_game_id)
     return {
         "source_room": room.services.store.read_apart(lambda db: db.scalar(source)),
+        "printable": bool(finding.unrefused(room, [chat])),
         **chat.entry(),
         **transcripts.as_seen(room.study, chat.stored, chat.judgements[0].seat),
         "verdicts": [chat.verdict(each) for each in chat.judgements],

@@ -6,8 +6,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from arena import languages
-from arena.features.chats import finding
-from arena.features.chats.finding import Chat, Filters
+from arena.features.chats.finding import Chat
 from arena.features.explain import transcripts
 from arena.features.projector import picks, slides
 from arena.game.names import without_names
@@ -49,8 +48,7 @@ def list_chats(code: str) -> ResponseReturnValue:
 def printable(room: Room) -> list[dict[str, Any]]:
     """In the order of their random ids. No verdict comes along: a pupil may know their own chat."""
     slides.require_clear(room)
-    latest = finding.find(room, Filters(), *picks.CALM, limit=picks.LATEST_GAMES, newest_first=True)
-    blind = (chat for chat in latest if not chat.stored.row.disclosed)
+    blind = (chat for chat in picks.latest(room) if not chat.stored.row.disclosed)
     found = (each for chat in blind for each in _conversations(room, chat))
     return sorted(found, key=lambda each: each["id"])
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, exists, select
 from sqlmodel import col
 
 from arena.features.chats import finding
-from arena.features.chats.finding import Chat, Filters
+from arena.features.chats.finding import Chat, Condition, Filters
 from arena.features.projector.numbers import SURE
 from arena.game.names import without_names
 from arena.rooms.room import Room
@@ -27,9 +27,10 @@ LATEST_GAMES = 100
 SUREST_GAMES = 5
 REASON_CHARS = 200
 
+_ANY = Filters()
 _GAME = col(GameRow.id)
 # No alert was raised, and no message has been erased.
-CALM = (
+_CALM = (
     ~exists().where(col(AlertRow.game_id) == _GAME),
     ~exists().where(col(MessageRow.game_id) == _GAME, col(MessageRow.erased)),
 )
@@ -37,27 +38,25 @@ CALM = (
 
 def reasons(room: Room, ids: Collection[str] | None = None) -> list[dict[str, Any]]:
     among = None if ids is None else {each.partition(".")[0] for each in ids}
-    games = _latest(room) if among is None else finding.by_id(room, among, *CALM)
+    games = latest(room) if among is None else _by_id(room, among)
     found = (each for game in games for each in _reasons_in(room, game))
     return [each for each in found if ids is None or each["id"] in ids]
 
 
 def chats(room: Room) -> list[dict[str, Any]]:
-    found = (_entry(room, each) for each in _latest(room))
+    found = (_entry(room, each) for each in latest(room))
     return list(filter(None, found))
 
 
 def chat(room: Room, game_id: str) -> Chat | None:
-    return next(
-        (each for each in finding.by_id(room, [game_id], *CALM) if _entry(room, each)), None
-    )
+    return next((each for each in _by_id(room, [game_id]) if _entry(room, each)), None)
 
 
 def lines(room: Room) -> list[dict[str, Any]]:
     """What bots said in the chats in which they fooled the surest judges."""
     fooled = Filters(judged_human=True, min_confidence=SURE, excluded=False)
     bot = exists().where(col(SeatRow.game_id) == _GAME, col(SeatRow.player_id).is_(None))
-    games = finding.find(room, fooled, bot, *CALM, limit=LATEST_GAMES, newest_first=True)
+    games = latest(room, fooled, bot)
     games.sort(key=lambda each: -(each.judgements[0].confidence or 0))
     found = filter(None, (_lines_in(room, each) for each in games))
     return list(chain.from_iterable(islice(found, SUREST_GAMES)))
@@ -88,8 +87,13 @@ def _lines_in(room: Room, chat: Chat) -> list[dict[str, Any]]:
     ]
 
 
-def _latest(room: Room) -> list[Chat]:
-    return finding.find(room, Filters(), *CALM, limit=LATEST_GAMES, newest_first=True)
+def latest(room: Room, filters: Filters = _ANY, *where: Condition) -> list[Chat]:
+    found = finding.find(room, filters, *where, *_CALM, limit=LATEST_GAMES, newest_first=True)
+    return finding.unrefused(room, found)
+
+
+def _by_id(room: Room, game_ids: Collection[str]) -> list[Chat]:
+    return finding.unrefused(room, finding.by_id(room, game_ids, *_CALM))
 
 
 def _reasons_in(room: Room, chat: Chat) -> Iterator[dict[str, Any]]:

@@ -13,6 +13,7 @@ from arena.formats import Format, reading_format
 from arena.game.forms import YES, FormId
 from arena.game.names import without_names
 from arena.game.state import Ending, Said
+from arena.rooms.room import Mode
 from arena.store.games import StoredGame, games_of
 from arena.store.redactions import Redactions
 from arena.store.results import ANSWER, GAME, PLAYER, ROOM, Source, games_played_by
@@ -37,8 +38,9 @@ class _Room:
     def __init__(self, db: Connection, code: str) -> None:
         self.source, self.redactions = Source.of(db, code), Redactions(db, code)
         self.study = self.source.study
-        state = select(ROOM.c.published, ROOM.c.deleting).where(ROOM.c.code == code)
-        self.is_published, self.is_being_deleted = db.execute(state).one()
+        state = select(ROOM.c.published, ROOM.c.deleting, ROOM.c.mode).filter_by(code=code)
+        self.is_published, self.is_being_deleted, mode = db.execute(state).one()
+        self.is_imported = mode == Mode.IMPORTED
 
 
 class Chats:
@@ -67,6 +69,16 @@ class Chats:
         query = select(GAME.c.id).filter_by(room=code, checked=True, source_game_id=None)
         return list(self._db.scalars(query.order_by(GAME.c.id)))
 
+    def may_be_published(self, game_id: str) -> bool:
+        """Whether all who played it agreed, and it repeats nobody who did not."""
+        for stored in list(games_of(self._db, None, GAME.c.id == game_id)):
+            room, people = self._room(stored.row.room), _people([stored])
+            return room.is_published or (
+                people <= self._agreed(PLAYER.c.id.in_(people))
+                and self._may_be_published(room, stored, self._neighbours(stored))
+            )
+        return False
+
     def for_pupils(self, game_id: str) -> Chat | None:
         return self.get(game_id, for_pupils=True)
 
@@ -84,7 +96,7 @@ class Chats:
         texts = [said.shown_text for said in room.redactions.game(stored).messages]
         if not room.is_published:
             games = self._neighbours(stored)
-            needs_consent = not for_pupils or room.study.consent
+            needs_consent = not for_pupils or room.study.consent or room.is_imported
             if needs_consent and not self._may_be_published(room, stored, games):
                 return None
             texts = self._masked(room, stored, games, texts)

@@ -100,11 +100,14 @@ export const onScreen = (chat) => html`
 
 export function onPaper(chats) {
   const named = state.printsAnswers;
+  const words = (chat) => html`
+    ${conversations(chat, { named, open: null })}
+    ${named ? chat.verdicts.map((each) => verdict(each, chat)) : nothing}
+  `;
   const sheet = (chat, at) => html`
     <article class="stack">
       <h2>${t("Chat {n}", { n: at + 1 })}</h2>
-      ${conversations(chat, { named, open: null })}
-      ${named ? chat.verdicts.map((each) => verdict(each, chat)) : nothing}
+      ${chat.printable ? words(chat) : html`<p>${t("Not printed: it has words of someone who did not agree to publication.")}</p>`}
     </article>
   `;
   return html`<div class="printed">${chats.map(sheet)}</div>`;

@@ -174,12 +174,27 @@ def test_a_release_of_the_readers_room_alone_has_the_chats_redactions(
     world, host, two_people, release
 ):
     source, game, *_ = two_people
-    room = world.open_room(format="transcript", transcripts={"rooms": [source.code]}, **CONSENT)
+    choice = {"id": "pet", "text": "Which?", "choices": ["Zoe", "Rex"]}
+    forms = CONSENT | {"survey": {"questions": [*SURVEY["survey"]["questions"], choice]}}
+    reading = {"format": "transcript", "transcripts": {"rooms": [source.code]}}
+    room = world.open_room(**reading, **forms, games_per_player=1)
     (reader,) = agreeing(world, room, 1)
-    reader.judge(reason="he knew Zoe")
+    reader.judge(reason="he knew Zoe").answer("survey", more="ZOË was fun", pet="Zoe")
     host.redact(source, game, "zoe")
-    (row,) = jsonl_rows(release("--room", room.code) / "verdicts.jsonl")
+    public = release("--room", room.code)
+    (row,) = jsonl_rows(public / "verdicts.jsonl")
     assert row["reason"] == "he knew <NAME>"
+    answers = {x["question"]: x["answer"] for x in jsonl_rows(public / "answers.jsonl")}
+    assert (answers["more"], answers["pet"]) == ("<NAME> was fun", "Zoe")
+
+
+@pytest.mark.parametrize("publish", ["yes", "no"])
+def test_a_chat_is_printable_only_if_both_agreed(world, host, publish):
+    room = world.open_room(PEOPLE, matching="queue", **CONSENT)
+    other = world.join(room).answer("consent", consent="yes", publish=publish).ready()
+    judge, _ = by_role([other, *agreeing(world, room, 1)])
+    game = judge.say("hello").judge().view["game"]
+    assert host.call(room, f"chats/{game}")["printable"] is (publish == "yes")
 
 
 def test_ids_outlast_a_backup_and_tags_go_along(world, host, two_people, release, tmp_path):

@@ -2,6 +2,7 @@ import pytest
 
 from arena import languages
 from arena.features.handouts.routes import printable
+from arena.features.projector import picks, slides
 from arena.features.workshop.bot import WorkshopBot
 from arena.game.names import all_names
 from arena.refusal import Refusal
@@ -55,3 +56,23 @@ def test_with_three_parties_each_witness_is_a_chat_of_its_own(world):
     witness.say("hi")
     judge.judge("A")
     assert sorted(chat["name"] for chat in printable(room)) == ["eliza", "human"]
+
+
+@pytest.mark.parametrize("asked", [True, False])
+def test_no_page_for_the_class_has_the_words_of_someone_who_refused_publication(world, asked):
+    room = world.open_room(ELIZA, consent={"text": "May we?", "ask_to_publish": asked})
+    people = {"quokka": world.join(room), "wombat": world.join(room)}
+    for each, publish in zip(people.values(), ("no", "yes"), strict=True):
+        each.answer("consent", consent="yes", **{"publish": publish} if asked else {}).ready()
+    world.start_round(room)
+    for word, each in people.items():
+        each.say(f"I am a {word}")
+    world.wait(60)
+    for word, each in people.items():
+        each.judge("human", 90, f"it likes a {word}")
+    control.reveal(room)
+    picked = [slides.transcript(room, each.view["game"]) for each in people.values()]
+    reasons = picks.reasons(room, [f"{each.view['game']}.0" for each in people.values()])
+    offered = [each(room) for each in (printable, picks.chats, picks.lines, picks.reasons)]
+    for shown in (*offered, picked, reasons):
+        assert [word in str(shown) for word in people] == [not asked, True]
