@@ -2,10 +2,11 @@
 
 import re
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, select
 from sqlmodel import col
 
 from arena.game.matching.lots import condition_at
@@ -33,10 +34,11 @@ SECRET_SESSION_CHARS = 20
 
 @dataclass(frozen=True, slots=True)
 class Referral:
-    """The recruiter's own ids for its study and for this visit."""
+    """The recruiter's own ids for its study and for this visit, and the browser's other tokens."""
 
     study: str | None = None
     session: str | None = None
+    earlier_tokens: Sequence[str] = ()
 
 
 def join(
@@ -68,6 +70,8 @@ def renew_token(room: Room, player: Player) -> str:
 
 
 def _admit(room: Room, external_id: str | None, referral: Referral) -> tuple[Player, str]:
+    # First, since nothing may wait between counting the places and taking one.
+    earlier_ids = _earlier_ids(room, referral.earlier_tokens)
     if room.finished:
         raise Refusal("room_locked", "This room has finished. Ask the host for the new code.")
     if room.locked or room.tally.targets_met or room.is_old_practice or room.mode is Mode.IMPORTED:
@@ -88,6 +92,7 @@ def _admit(room: Room, external_id: str | None, referral: Referral) -> tuple[Pla
         external_id=external_id,
         recruiter_study=referral.study,
         recruiter_session=referral.session,
+        earlier_ids=earlier_ids,
         condition=condition_at(room.joined - 1, room.study.condition_weights, room.seed),
         joined_at=timestamp(),
     )
@@ -97,6 +102,17 @@ def _admit(room: Room, external_id: str | None, referral: Referral) -> tuple[Pla
         room.free_place(name)
         raise
     return bring_in(room, StoredPlayer(row, games=[], answers=[])), token
+
+
+def _earlier_ids(room: Room, tokens: Sequence[str]) -> list[str] | None:
+    """Whose tokens these are, in the rooms whose chats this one deals."""
+    if not (tokens and room.study.transcripts):
+        return None
+    query = select(col(PlayerRow.id)).where(
+        col(PlayerRow.token_hash).in_([_hash(each) for each in tokens]),
+        col(PlayerRow.room).in_(room.study.transcripts.rooms),
+    )
+    return room.services.store.read(lambda db: list(db.scalars(query))) or None
 
 
 def _rejoin(room: Room, player: Player, old_token: str, referral: Referral) -> tuple[Player, str]:

@@ -1,7 +1,7 @@
 """The rooms that this process has in memory: it claims each when asked, and lets idle ones go."""
 
-import re
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -25,6 +25,7 @@ from arena.store.rooms import all_rooms, plan_of, read_room, room_codes
 from arena.store.tables import GameRow, RoomFileRow, RoomRow
 from arena.store.writer import Writer
 from arena.study import presets
+from arena.study.editing import edited
 from arena.study.model import Language, Study
 from arena.study.reader import StudyError, read_study
 from arena.witnesses.making import hash_of, try_bots
@@ -32,8 +33,6 @@ from arena.witnesses.permissions import RoomAccess
 
 SWEEP_MS = 2000
 SWEEPS_BEFORE_CLOSING = 30
-
-_CLOSING_LINE = re.compile(r"^[ \t]*closes_at[ \t]*=.*\n?|^\ufeff", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -106,15 +105,15 @@ class Rooms:
         """Returns the code. Whichever process is then asked for the room will run it."""
         return open_room(self.services, study_text, mode)
 
-    def copy(self, typed_code: str, closes_at: datetime | None = None) -> str:
+    def copy(self, typed_code: str, changed: Mapping[str, object] | None = None) -> str:
         """Opens a room with the same study, and the scripts as they were when this one opened."""
         original = self.get(typed_code)
         if original.mode not in (Mode.LIVE, Mode.PILOT, Mode.SIMULATED):
             raise Refusal("invalid_request", "Only a room that a host opened can be copied.")
         text, study, files = self._writer.read(lambda db: plan_of(db, original.code))
-        if closes_at:
-            text = f"closes_at = {closes_at.isoformat()}\n{_CLOSING_LINE.sub('', text)}"
-            study = study.model_copy(update={"closes_at": closes_at})
+        if changed:
+            new = read_study(text := edited(text, changed))
+            study = study.model_copy(update={key: getattr(new, key) for key in changed})
         return _open(self.services, text, study, files, None)
 
     def practice(self, language: Language = "en") -> str:

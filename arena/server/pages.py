@@ -1,9 +1,10 @@
 """The players' pages, and the route by which they join."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from pydantic import Field
 
 from arena.game.help import advice_at_home
 from arena.game.names import tidy_code
@@ -18,6 +19,8 @@ from arena.server.translation import browser_language
 from arena.study.sections import ANSWER_CHARS
 from arena.text.messages import REASON_CHARS
 
+EARLIER_TOKENS = 100
+
 routes = Blueprint("pages", __name__)
 
 
@@ -26,6 +29,7 @@ class JoinPayload(Payload):
     study_id: ExternalId | None = None
     session_id: ExternalId | None = None
     token: str | None = None
+    earlier_tokens: Annotated[list[str], Field(max_length=EARLIER_TOKENS)] = []
 
 
 @routes.get("/healthz")
@@ -69,7 +73,7 @@ def join(code: str) -> ResponseReturnValue:
     limiter, who = site().limiter, visitor(request.environ)
     if room.mode is Mode.PRACTICE:
         limiter.practice.spend(who)
-    referral = admission.Referral(body.study_id, body.session_id)
+    referral = admission.Referral(body.study_id, body.session_id, body.earlier_tokens)
     old_token = body.token or bearer_token()
     try:
         player, token = admission.join(room, body.external_id, old_token, referral)
@@ -100,6 +104,7 @@ def settings_of(room: Room) -> dict[str, Any]:
         "stage": study.stage,
         "workshop": study.workshop,
         "homework": study.homework and {"advice": advice_at_home(study)},
+        "earlierTokens": EARLIER_TOKENS if study.transcripts else 0,
         "blockPaste": study.block_paste,
         "isStudy": study.is_research,
         "recruiter": parameters,

@@ -97,6 +97,8 @@ class PlayerRow(SQLModel, table=True):
     external_id: str | None = None
     recruiter_study: str | None = None
     recruiter_session: str | None = None
+    earlier_ids: list[str] | None = Field(default=None, sa_type=JSON(none_as_null=True))
+    """Who a reader's browser was in the rooms whose chats they read."""
     joined_at: str
     half: str | None = None
     condition: str | None = None

@@ -64,7 +64,7 @@ def read_study(text: str) -> Study:
         )
     if re.search("[\ud800-\udfff\0]", text):
         raise StudyError(Translatable("The study file is not valid text. Save it as UTF-8."))
-    values = _read_toml(_normal(text))
+    values = _read_toml(normal(text))
     # Written as an escape. PostgreSQL would store it, and then fail to list any room.
     if "\\u0000" in json.dumps(values, default=str):
         raise StudyError("The study file holds the character \\u0000. Take it out.")
@@ -91,10 +91,10 @@ def _refuse_recruiting_for_rounds(values: Mapping[str, Any]) -> None:
 def plan_hash(text: str, scripts: Mapping[str, str | None]) -> str:
     """One SHA-256 for the file and its witnesses' scripts, whichever system saved it."""
     lines = [f"{name} {scripts[name]}" for name in sorted(scripts) if scripts[name]]
-    return sha256("\n".join([_normal(text).rstrip(), *lines]).encode()).hexdigest()
+    return sha256("\n".join([normal(text).rstrip(), *lines]).encode()).hexdigest()
 
 
-def _normal(text: str) -> str:
+def normal(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

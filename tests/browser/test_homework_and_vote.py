@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import pages
+from tests.support.chatter import query
 from tests.support.console import look_at_projector, open_console, room_code, take_next_step
 from tests.support.pages import button, look, see_heading
 from tests.support.studies import ELIZA
@@ -18,9 +19,9 @@ def judge_on_phone(page, choice):
 
 
 def vote_twice(server, host, wall, phone):
-    """Returns the room's code, and the id of a chat."""
+    """Returns the room's code, and the ids of its chats."""
     code, pupils = server.playing(5, ELIZA)
-    game = pupils[0].view["game"]
+    games = [each.view["game"] for each in pupils]
     for each in pupils:
         each.say("I am worried about my exams").until_my_turn().judge()
     pages.get_ready(phone, server, code)
@@ -46,7 +47,7 @@ def vote_twice(server, host, wall, phone):
     see_heading(wall, "It was ELIZA")
     see_heading(phone, "It was a machine")
     look_at_projector(wall, "vote-answer")
-    return code, game
+    return code, games
 
 
 def rate(page, rating):
@@ -56,11 +57,17 @@ def rate(page, rating):
 
 def test_a_vote_in_class_and_then_homework_from_link_to_receipt(server, new_page):
     host, phone = new_page("laptop"), new_page()
-    lesson, game = vote_twice(server, host, new_page("projector"), phone)
-    server.host("POST", f"/{lesson}/chats/{game}/check", json={"checked": True})
+    lesson, games = vote_twice(server, host, new_page("projector"), phone)
+    # The phone knows the chat of the vote, so at home it gets only the other.
+    (voted,) = set(query(server.folder / "arena.db", "SELECT source_game_id FROM game")) - {None}
+    for game in (voted, min(set(games) - {voted})):
+        server.host("POST", f"/{lesson}/chats/{game}/check", json={"checked": True})
 
     host.get_by_role("link", name="All rooms").click()
+    host.get_by_text("More options").click()
+    host.get_by_label("help text").fill("Come to my desk.")
     pages.pick(host, "Homework")
+    expect(host.get_by_label("help text")).to_have_value("")
     host.get_by_label("The link closes").fill("2099-03-01T18:00")
     host.get_by_label("Chats to judge").select_option(lesson)
     host.get_by_label("help text").fill("Ring the school’s counsellor.")
@@ -87,3 +94,19 @@ def test_a_vote_in_class_and_then_homework_from_link_to_receipt(server, new_page
     expect(host.locator(".receipts .tag")).to_have_text(["Valid", "Not found"])
     expect(host.locator(".receipts")).to_contain_text("1 message · 2 ratings · 1 chat judged")
     look(host, "host-homework")
+
+    host.reload()
+    button(host, "Run again").click()
+    expect(host.get_by_label("Chats to judge")).to_have_value("")
+    look(host, "homework-again")
+    host.get_by_label("Chats to judge").select_option(lesson)
+    button(host, "Open the room").click()
+    expect(host.get_by_role("heading", name="Open until Mar 1, 2099")).to_be_hidden()
+    latest = "SELECT settings ->> '$.transcripts.rooms[0]' FROM room WHERE code = :code"
+    assert query(server.folder / "arena.db", latest, code=room_code(host)) == [lesson]
+
+    host.get_by_role("link", name="All rooms").click()
+    expect(host.get_by_label("help text")).to_have_value("Come to my desk.")
+    pages.pick(host, "Homework")
+    expect(host.get_by_label("help text")).to_have_value("Ring the school’s counsellor.")
+    look(host, "homework-form")

@@ -11,7 +11,7 @@ ERASED = {
     "alert": "text",
     "answer": "answers",
     "message": "text shown_text trace",
-    "player": "external_id recruiter_study recruiter_session",
+    "player": "external_id recruiter_study recruiter_session earlier_ids",
     "player_alert": "text",
     "redaction": "part question label",
     "script": "text",

@@ -109,8 +109,9 @@ class World:
     def open_room(self, witnesses=None, **settings):
         return self.rooms.get(self.rooms.create(study_text(witnesses, **settings)))
 
-    def join(self, room, external_id=None):
-        _, token = admission.join(self.rooms.get(room.code), external_id)
+    def join(self, room, external_id=None, earlier=()):
+        referral = admission.Referral(earlier_tokens=earlier)
+        _, token = admission.join(self.rooms.get(room.code), external_id, referral=referral)
         return Person(self, room.code, token).connect()
 
     def gather(self, room, heads):

@@ -1,7 +1,6 @@
 """Turns the console's short form into a study file, which keeps its preset's comments."""
 
 import re
-from datetime import datetime
 from functools import cache
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -92,14 +91,21 @@ class RoomForm(RoomPayload):
 
     @model_validator(mode="after")
     def _settings_need_a_preset(self) -> Self:
-        is_new_time = self.original and self.settings and self.settings.keys() == {"closes_at"}
-        if self.settings and self.preset is None and not is_new_time:
+        allowed = {"closes_at", "chats_from"} if self.original else set()
+        if self.settings and self.preset is None and self.settings.keys() - allowed:
             raise ValueError("should have 'settings' only together with 'preset'")
         return self
 
-    @property
-    def closes_at(self) -> datetime | None:
-        return parse(Settings, self.settings or {}).closes_at
+    def changes_to(self, original: Study) -> dict[str, object]:
+        """For a copy. It is for another class, which must not get the last one's chats."""
+        settings = parse(Settings, self.settings or {})
+        found: dict[str, object] = {"closes_at": settings.closes_at} if settings.closes_at else {}
+        if settings.chats_from:
+            games = original.games_per_player if original.transcripts else 1 + CHATS_AT_HOME
+            found |= {"games_per_player": games, "transcripts": {"rooms": [settings.chats_from]}}
+        elif original.homework and original.transcripts:
+            found |= {"games_per_player": 1, "transcripts": None}
+        return found
 
     def study_text(self, permissions: Permissions) -> str:
         if self.preset is None:

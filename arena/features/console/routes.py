@@ -72,7 +72,8 @@ def list_rooms() -> ResponseReturnValue:
 def create_room() -> ResponseReturnValue:
     form, rooms = parse_body(RoomForm), site().rooms
     if form.original:
-        return {"code": known_code(rooms.copy(form.original, form.closes_at))}, 201
+        changed = form.changes_to(rooms.get(form.original).study)
+        return {"code": known_code(rooms.copy(form.original, changed))}, 201
     return {"code": known_code(rooms.create(form.study_text(rooms.services.permissions)))}, 201
 
 

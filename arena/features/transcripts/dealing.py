@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import Connection, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, exists, func, or_, select
 
 from arena.features.transcripts.chats import Chat, Chats
 from arena.features.transcripts.readings import READER, begin_readings
@@ -109,10 +109,11 @@ def _times_read(db: Connection, code: str) -> Counter[str]:
 
 
 def _known_to(db: Connection, player: Player) -> set[str]:
-    """The games that they played or read, in any room where they had the same external id."""
-    same = PLAYER.c.id == player.id
+    """The games that they played or read, also in another room with the same id or browser."""
+    earlier = db.scalar(select(PLAYER.c.earlier_ids).filter_by(id=player.id)) or []
+    same: ColumnElement[bool] = PLAYER.c.id.in_([player.id, *earlier])
     if external_id := player.record.external_id:
-        same = PLAYER.c.external_id == external_id
+        same |= PLAYER.c.external_id == external_id
     query = select(func.coalesce(GAME.c.source_game_id, GAME.c.id))
     query = query.join_from(SEAT, GAME, GAME.c.id == SEAT.c.game_id)
     return set(db.scalars(query.where(SEAT.c.player_id.in_(select(PLAYER.c.id).where(same)))))

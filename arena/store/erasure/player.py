@@ -211,7 +211,8 @@ def erase_player(
     scripts = update(ScriptRow).where(col(ScriptRow.player_id) == player_id)
     erased.scripts = connection.execute(scripts.values(text="", entered=False)).rowcount
     redactions.drop_erased(connection, room)
-    _apply(connection, changes.edit(PlayerRow, player_id, erasure_waits=bool(erased.waits_for)))
+    waits = bool(erased.waits_for)
+    _apply(connection, changes.edit(PlayerRow, player_id, erasure_waits=waits, earlier_ids=None))
     _apply(connection, changes.set_room(room, slide=None))
     note_due(connection)
     return erased

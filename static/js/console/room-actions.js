@@ -1,6 +1,6 @@
 /** What the host does with a room as a whole: run it again, rename, finish, erase or delete it. */
 
-import { closingField, closingSettings } from "../homework/closing.js";
+import { chatsField, chatsSettings, closingField, closingSettings } from "../homework/fields.js";
 import { callApi, fetchRoute } from "../shared/api.js";
 import { t } from "../shared/i18n.js";
 import { html, live, nothing } from "../shared/lit.js";
@@ -33,7 +33,9 @@ function askForName(heading, room, { name, label, save, more = () => nothing }) 
   openDialog(heading, content);
 }
 
-function runAgain(room) {
+async function runAgain(room) {
+  // In the list of rooms, homework is known by being unwatched.
+  const rooms = (room.homework ?? room.unwatched) ? (await callApi("")).rooms : [];
   const isUsed = !room.finished && (room.players > 0 || room.counts?.joined > 0);
   // A queue may be a study that is still recruiting.
   let finishes = isUsed && room.matching === "rounds";
@@ -46,14 +48,16 @@ function runAgain(room) {
       <span>${t("Finish the old room")}<small>${t("It keeps its results, and takes no newcomers.")}</small></span>
     </label>
   `;
-  const closing = {};
+  const fields = {};
+  const set = (typed) => Object.assign(fields, typed);
   const more = () => html`
     <p class="muted">${t("The new room has the same settings, a new code, and no players.")}</p>
-    ${room.closes_at ? closingField(closing, (typed) => Object.assign(closing, typed)) : nothing}
+    ${room.closes_at ? closingField(fields, set) : nothing}
+    ${chatsField(rooms, fields, set, "new-chats-from")}
     ${isUsed ? finishOption() : nothing}
   `;
   async function save(name) {
-    const settings = room.closes_at ? closingSettings(closing) : null;
+    const settings = { ...(room.closes_at && closingSettings(fields)), ...chatsSettings(fields) };
     const { code } = await callApi("", { copy: room.code, settings });
     await callApi(`/${code}/name`, { name });
     if (finishes) await callApi(`/${room.code}/finish`, {});
@@ -100,7 +104,9 @@ const action = (room, run, label, look = "") =>
   html`<button class=${look} @click=${() => run(room)}>${label}</button>`;
 
 export const runAgainButton = (room, look) =>
-  ["live", "pilot"].includes(room.mode) ? action(room, runAgain, t("Run again"), look) : nothing;
+  ["live", "pilot"].includes(room.mode)
+    ? action(room, () => act("again", () => runAgain(room)), t("Run again"), look)
+    : nothing;
 
 /** `room` is a room's summary, or its entry in the list. */
 export const roomActions = (room) => html`

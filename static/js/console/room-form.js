@@ -1,6 +1,6 @@
 /** Opens a room, from a preset or a study file. The presets' own values come from the server. */
 
-import { homeworkFields, homeworkSettings } from "../homework/panel.js";
+import { chatsField, chatsSettings, closingField, closingSettings } from "../homework/fields.js";
 import { callApi } from "../shared/api.js";
 import { language as pageLanguage, t } from "../shared/i18n.js";
 import { command, html, live, nothing } from "../shared/lit.js";
@@ -91,7 +91,7 @@ const openRoom = (body) =>
     const { code } = await callApi("", body);
     const { language, helpText, homeHelpText } = form();
     if (body.preset) remembered.write({ language, helpText, homeHelpText });
-    set({ title: "" });
+    set({ title: "", chatsFrom: "" });
     location.hash = code;
   });
 
@@ -106,7 +106,7 @@ function filledForm() {
     across_halves: Boolean(acrossHalves && PRESET_SETTINGS[preset].pairsInRounds),
     help_text: form()[helpKey()],
     model: modelSetting(),
-    ...(isHomework() && homeworkSettings(form())),
+    ...(isHomework() && { ...closingSettings(form()), ...chatsSettings(form()) }),
   };
   return { preset, settings };
 }
@@ -200,7 +200,7 @@ export const roomForm = () => html`
       )}
     </div>
     <fieldset class="options bots"><legend>${t("Bots")}</legend>${Object.entries(BOTS).map(botOption)}</fieldset>
-    ${isHomework() ? [homeworkFields(form(), set), helpField(form())] : nothing}
+    ${isHomework() ? [closingField(form(), set), chatsField(state.rooms, form(), set), helpField(form())] : nothing}
     ${modelFields(filledForm)}
     ${isHomework() ? nothing : moreOptions(form())}
     <button class="primary next">${t("Open the room")}</button>

@@ -1,4 +1,4 @@
-/** Homework in the console: its fields in the form, its main card, and the check of receipts. */
+/** Homework in the console: its main card, and the check of receipts. */
 
 import { linkBox } from "../console/invitation.js";
 import { act, state, update } from "../console/state.js";
@@ -6,32 +6,6 @@ import { callApi } from "../shared/api.js";
 import { t, tn } from "../shared/i18n.js";
 import { html, live, nothing, verbatim } from "../shared/lit.js";
 import { dateAndTime } from "../shared/words.js";
-import { closingField, closingSettings } from "./closing.js";
-
-/** The form's fields for the closing time, and for the room whose chats pupils judge. */
-export function homeworkFields(form, set) {
-  const lessons = state.rooms.filter(
-    (room) => room.mode === "live" && room.verdicts && !room.unwatched && !room.words_erased_at,
-  );
-  const option = ({ code, name, title }) =>
-    html`<option value=${code} .selected=${code === form.chatsFrom}>${name ?? title} (${code})</option>`;
-  const chats = html`
-    <div class="field">
-      <label for="chats-from">${t("Chats to judge")}</label>
-      <select id="chats-from" aria-describedby="chats-hint" @change=${({ target }) => set({ chatsFrom: target.value })}>
-        <option value="">${t("None")}</option>
-        ${lessons.map(option)}
-      </select>
-      <small id="chats-hint" class="muted">${t("Each pupil judges up to three of that room’s chats, but only those that you have read and marked as checked.")}</small>
-    </div>
-  `;
-  return html`${closingField(form, set)}${lessons.length ? chats : nothing}`;
-}
-
-export const homeworkSettings = (form) => ({
-  ...closingSettings(form),
-  chats_from: form.chatsFrom || null,
-});
 
 const NEARBY =
   /^(localhost$|\[::1\]|(127|10)\.\d|(192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.\d)|\.local$/;

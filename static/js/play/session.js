@@ -2,7 +2,7 @@
 
 import { sendSignals } from "../online_study/signals.js";
 import { callApi } from "../shared/api.js";
-import { discardOnLeaving, forgetTab, stored } from "../shared/storage.js";
+import { allStored, discardOnLeaving, forgetTab, stored } from "../shared/storage.js";
 import { setSender } from "./commands.js";
 import { connect } from "./connection.js";
 import {
@@ -66,9 +66,17 @@ function markSeen({ token }) {
   if (known?.token === token) remember(known);
 }
 
+/** Who this browser was in other rooms, so that a reader is not dealt their own chat. */
+const earlierTokens = () =>
+  allStored("arena.player.")
+    .sort((a, b) => b.seenAt - a.seenAt)
+    .slice(0, settings.earlierTokens)
+    .flatMap(({ token }) => token ?? []);
+
 async function join() {
   const before = saved.read()?.token;
-  const joined = await callApi(`/${code}/players`, { ...referral, token: before });
+  const body = { ...referral, token: before, earlier_tokens: earlierTokens() };
+  const joined = await callApi(`/${code}/players`, body);
   // Another tab may have joined meanwhile: a page on plain HTTP has no locks.
   return (!recruiter && saved.read()) || remember(joined);
 }

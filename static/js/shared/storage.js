@@ -25,6 +25,16 @@ export function stored(area, key) {
   };
 }
 
+/** The values in local storage whose key starts with `prefix`. */
+export function allStored(prefix) {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+    return keys.flatMap((key) => stored("localStorage", key).read() ?? []);
+  } catch {
+    return [];
+  }
+}
+
 /** Removes this tab's values whose key holds `part`. */
 export function forgetTab(part) {
   try {

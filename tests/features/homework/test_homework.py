@@ -1,5 +1,7 @@
+import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 
@@ -9,7 +11,9 @@ from arena.features.console.room_form import RoomForm
 from arena.features.homework import receipts
 from arena.refusal import Refusal
 from arena.store import changes
+from arena.store.rooms import study_text
 from arena.store.tables import GameRow
+from arena.study.model import Study
 from arena.study.reader import StudyError, read_study
 from tests.support.screen import by_role
 from tests.support.studies import PEOPLE
@@ -22,8 +26,17 @@ def open_homework(world, **settings):
     return world.rooms.get(world.rooms.create(text))
 
 
-def talk_and_rate(world, room):
-    pupil = world.join(room).ready().say("I am tired")
+def curly(text):
+    return re.sub('"(.*?)"', r"“\1”", text)
+
+
+def run_again(world, room, **settings):
+    changed = RoomForm(copy=room.code, settings=settings).changes_to(room.study)
+    return world.rooms.get(world.rooms.copy(room.code, changed))
+
+
+def talk_and_rate(world, room, *earlier):
+    pupil = world.join(room, earlier=earlier).ready().say("I am tired")
     world.wait(room.study.chat_seconds)
     return pupil.answer("before", understood=5).answer("after", understood=2).ready()
 
@@ -61,7 +74,7 @@ def test_nobody_joins_after_the_closing_time_but_whoever_has_begun_finishes(worl
     assert (summary.summary(room)["closed"], pupil.ready().phase) == (True, "chat")
 
     later = CLOSING + timedelta(days=7)
-    again = world.rooms.get(world.rooms.copy(room.code, later))
+    again = run_again(world, room, closes_at=later.isoformat())
     assert again.study.closes_at == later
 
 
@@ -70,7 +83,7 @@ def test_a_closing_time_that_could_mean_several_moments_is_refused(time):
     with pytest.raises(StudyError, match="offset from UTC"):
         read_study(f"closes_at = {time}")
     with pytest.raises(Refusal, match="offset from UTC"):
-        _ = RoomForm(copy="CDFHJ", settings={"closes_at": time}).closes_at
+        RoomForm(copy="CDFHJ", settings={"closes_at": time}).changes_to(Study())
 
 
 @pytest.mark.parametrize(("own", "contact"), [(None, "helpline"), ("Ring 12345.", "Ring 12345.")])
@@ -103,3 +116,33 @@ def test_pupils_judge_only_approved_chats_and_with_their_redactions(world):
     assert (work["messages"], work["verdicts"]) == (1, 1)
     (row,) = (each for each in world.table("verdicts") if each["room"] == room.code)
     assert (row["judge_kind"], row["source_game_id"]) == ("reader", games[1])
+
+
+def test_nobody_judges_their_own_chat_if_their_browser_shows_who_they_were(world):
+    lesson, people = world.playing(2, PEOPLE)
+    judge, witness = by_role(people)
+    judge.say("hello")
+    witness.say("hi")
+    lesson.services.store.commit([changes.edit(GameRow, judge.judge().view["game"], checked=True)])
+    room = open_homework(world, chats_from=lesson.code)
+    stranger = talk_and_rate(world, room, "no such token")
+    assert stranger.phase == "verdict"
+    assert talk_and_rate(world, room, stranger.token).phase == "verdict"
+    for each in people:
+        assert talk_and_rate(world, room, stranger.token, each.token).phase == "done"
+
+
+@pytest.mark.parametrize("saved", [str, lambda x: "\ufeff" + x.replace("\n", "\r\n"), curly])
+def test_homework_that_is_run_again_has_only_the_chats_that_are_chosen_anew(world, saved):
+    old, new = world.open_room(), world.open_room()
+    form = RoomForm(preset="homework", settings={"chats_from": old.code})
+    first = world.rooms.get(world.rooms.create(saved(form.study_text(world.permissions))))
+    plain = run_again(world, first)
+    assert (plain.study.transcripts, plain.study.games_per_player) == (None, 1)
+    for room in (first, plain):
+        again = run_again(world, room, chats_from=new.code)
+        assert (again.study.transcripts.rooms, again.study.games_per_player) == ([new.code], 4)
+    for room in (plain, again):
+        assert read_study(world.writer.read(partial(study_text, code=room.code))) == room.study
+    with pytest.raises(StudyError, match="needs format"):
+        run_again(world, old, chats_from=new.code)

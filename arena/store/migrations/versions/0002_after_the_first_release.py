@@ -74,6 +74,7 @@ def _add_transcripts() -> None:
         op.add_column(table, sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("game", sa.Column("source_game_id", sa.String))
     op.create_index("ix_game_source_game_id", "game", ["source_game_id"])
+    op.add_column("player", sa.Column("earlier_ids", sa.JSON))
     op.add_column("seat", sa.Column("excluded", sa.String))
     op.add_column("seat", sa.Column("game_number", sa.Integer))
     with op.batch_alter_table("verdict") as verdict:
