@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 COMMAND_OBJECTS = 1_000_000
 GROWTH = 1.5
-YOUNG_OBJECTS = 700
+YOUNG_OBJECTS = 5000
 NEVER = 2**30
 
 

@@ -49,7 +49,9 @@ def run(
         with (
             _sole_server(path),
             closing(Plugins(green.on_new_thread)) as plugins,
-            closing(open_for_server(path, green.offload, green.on_new_thread)) as writer,
+            closing(
+                open_for_server(path, green.offload, green.on_new_thread, green.new_event)
+            ) as writer,
         ):
             note_in_use(path)
             writer.transact(ids.note_own_list)

@@ -1,6 +1,6 @@
 """What the rules make of a stored game, from the few facts that decide it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.formats import Role, reading_format
@@ -118,8 +118,8 @@ class Result(NamedTuple):
 
 def positions(study: Study, seats: list[SeatFacts]) -> list[Position]:
     numbered = list(enumerate(seats))
-    game = replace(
-        Game.begin("", study, 0, reading_format(len(seats)) if seats[0].source_game_id else None),
+    format = reading_format(len(seats)) if seats[0].source_game_id else None
+    game = Game.begin("", study, 0, format)._replace(
         verdicts=tuple(Judged(n, "", x.choice, 0, "", 0) for n, x in numbered if x.choice),
         waived=tuple(n for n, seat in numbered if seat.waived),
         stepped_out={n: Ending(seat.stepped_out) for n, seat in numbered if seat.stepped_out},

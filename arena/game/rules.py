@@ -93,8 +93,9 @@ Command = Say | Judge | Waive | Report | StepOut | Extend | EndChat | EndVerdict
 
 def decide(game: Game, command: Command, now: int, rng: Random) -> list[Event]:
     """A command that was already carried out changes nothing more."""
-    due = _deadlines_due(game, now)
-    return due + _decide(evolve_all(game, due), command, now, rng)
+    if due := _deadlines_due(game, now):
+        return due + _decide(evolve_all(game, due), command, now, rng)
+    return _decide(game, command, now, rng)
 
 
 def alerts_of(study: Study, command: Say | Judge | Report, now: int) -> list[Alerted]:
@@ -136,9 +137,11 @@ def _say(game: Game, command: Say, now: int, rng: Random) -> list[Event]:
     shown = shown_message(command.text, study.message_chars)
     if study.filters:
         masked = mask(shown, study.language)
-        readings = {shown, without_masks(masked, study.language)}
+        closed = without_masks(masked, study.language)
         # Before the turn and the deadline, so that a late call for help still raises an alert.
-        if any(is_worrying(each, study.language) for each in readings):
+        if is_worrying(shown, study.language) or (
+            closed != shown and is_worrying(closed, study.language)
+        ):
             return [Alerted(seat, command.id, Concern.WITHHELD, command.text, now)]
         shown = masked
     said = Said(

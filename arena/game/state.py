@@ -4,10 +4,11 @@ Times are milliseconds on the room's clock.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import reduce
-from typing import Self
+from types import MappingProxyType
+from typing import NamedTuple, Self
 
 from arena.formats import Format
 from arena.study.model import Study, milliseconds
@@ -34,8 +35,10 @@ class Concern(StrEnum):
     REPORTED = "reported"
 
 
-@dataclass(frozen=True, slots=True)
-class Said:
+# `Said` and `Game` are tuples: each message makes one of each, and a frozen dataclass is slow.
+
+
+class Said(NamedTuple):
     n: int
     """Its place among all of the game's messages, from 0."""
     conversation: int
@@ -107,27 +110,26 @@ Event = Said | ChatEnded | Judged | Waived | SteppedOut | Extended | Alerted | C
 _NO_EXTRA_TIME = Extended(0, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class Game:
+class Game(NamedTuple):
     id: str
     study: Study
     format: Format
     started_ms: int
     transcripts: tuple[tuple[Said, ...], ...]
+    ids_tried: set[tuple[int, str]]
+    """Ids that may have been used, so that a new id needs no search. Shared by a game's states."""
     chat_end: ChatEnded | None = None
     verdicts: tuple[Judged, ...] = ()
     waived: tuple[int, ...] = ()
-    stepped_out: Mapping[int, Ending] = field(default_factory=dict)
+    stepped_out: Mapping[int, Ending] = MappingProxyType({})
     """Why each of these seats left early."""
     extra: Extended = _NO_EXTRA_TIME
     closed: bool = False
-    ids_tried: set[tuple[int, str]] = field(default_factory=set, compare=False, repr=False)
-    """Ids that may have been used, so that a new id needs no search. Shared by a game's states."""
 
     @classmethod
     def begin(cls, game_id: str, study: Study, now: int, format: Format | None = None) -> Self:
         format = format or study.game_format
-        return cls(game_id, study, format, now, transcripts=((),) * len(format.conversations))
+        return cls(game_id, study, format, now, ((),) * len(format.conversations), ids_tried=set())
 
     @property
     def deadline_ms(self) -> int:
@@ -183,21 +185,21 @@ def evolve(game: Game, event: Event) -> Game:
             game.ids_tried.add((event.seat, event.command_id))
             transcripts = list(game.transcripts)
             transcripts[event.conversation] += (event,)
-            return replace(game, transcripts=tuple(transcripts))
+            return game._replace(transcripts=tuple(transcripts))
         case ChatEnded():
-            return replace(game, chat_end=event)
+            return game._replace(chat_end=event)
         case Judged():
-            return replace(game, verdicts=(*game.verdicts, event))
+            return game._replace(verdicts=(*game.verdicts, event))
         case Waived():
-            return replace(game, waived=(*game.waived, event.seat))
+            return game._replace(waived=(*game.waived, event.seat))
         case SteppedOut():
-            return replace(game, stepped_out={**game.stepped_out, event.seat: event.why})
+            return game._replace(stepped_out={**game.stepped_out, event.seat: event.why})
         case Extended():
-            return replace(game, extra=event)
+            return game._replace(extra=event)
         case Alerted():
             return game
         case Closed():
-            return replace(game, closed=True)
+            return game._replace(closed=True)
 
 
 def evolve_all(game: Game, events: Iterable[Event]) -> Game:

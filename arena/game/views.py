@@ -124,25 +124,16 @@ def _conversations(game: Game, seat: int, previous: View | None) -> tuple[Conver
     if seat in game.stepped_out:
         return ()
     seen = previous.conversations if previous and previous.game == game.id else ()
-    offsets = {each.label: each.length for each in seen}
-    return tuple(
-        _conversation(game, seat, label, offsets.get(label, 0)) for label in game.format.sides[seat]
-    )
-
-
-def _conversation(game: Game, seat: int, label: str, offset: int) -> Conversation:
-    number = game.format.sides[seat][label].conversation
-    transcript = game.transcripts[number]
-    chatting = game.chat_end is None
-    my_turn = chatting and game.speaker(number) == seat
-    awaiting_reply = chatting and transcript and not my_turn
-    return Conversation(
-        label=label,
-        my_turn=my_turn,
-        typing_at_ms=transcript[-1].typing_at_ms if awaiting_reply else None,
-        length=len(transcript),
-        fresh=tuple(_message(game, seat, said) for said in transcript[offset:]),
-    )
+    conversations = []
+    for place, (label, side) in enumerate(game.format.sides[seat].items()):
+        transcript = game.transcripts[side.conversation]
+        my_turn = not game.chat_end and game.speaker(side.conversation) == seat
+        awaits_reply = transcript and not (my_turn or game.chat_end)
+        typing_at_ms = transcript[-1].typing_at_ms if awaits_reply else None
+        unseen = transcript[seen[place].length :] if seen else transcript
+        fresh = tuple([_message(game, seat, said) for said in unseen])
+        conversations.append(Conversation(label, my_turn, typing_at_ms, len(transcript), fresh))
+    return tuple(conversations)
 
 
 def _message(game: Game, seat: int, said: Said) -> Message:
@@ -208,8 +199,8 @@ def _texts(
 
 def situation_in_game(game: Game, seat: int, *, paused: bool = False) -> Situation:
     """For a seat whose game is not over."""
-    role = game.format.seats[seat].value
-    texts = {role: text} if (text := getattr(game.study.instructions, role, "")) else {}
+    role, told = game.format.seats[seat], game.study.instructions
+    texts = {role.value: text} if told and (text := getattr(told, role)) else {}
     if not game.chat_end:
         return Situation(Phase.CHAT, game, seat, paused, texts=texts)
     rates = game.format.is_rated and seat in game.format.judges
@@ -232,8 +223,8 @@ def frame(seen: View, seq: int, now: int) -> dict[str, Any]:
 
     return {
         "seq": seq,
-        "phase": seen.phase,
-        "role": seen.role,
+        "phase": str(seen.phase),  # an enum takes several times as long to encode
+        "role": seen.role and str(seen.role),
         "game": seen.game,
         "ends_in_ms": from_now(seen.ends_at_ms),
         "conversations": [

@@ -1,12 +1,12 @@
 """A room's own time. It stands still while the server is down, cannot store, or is paused."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from arena.rooms.services import Cancel, Services
+from arena.rooms.services import Cancel, Services, T
 from arena.store import changes
 from arena.store.errors import Unavailable
 from arena.store.tables import RoomRow
@@ -108,16 +108,16 @@ class RoomClock:
             self._paused_at_ms = None
             self._go_on()
 
-    @contextmanager
-    def storing(self) -> Iterator[None]:
-        """Surrounds each of the room's writes, to learn when an outage begins."""
+    def storing(self, write: Callable[[], T]) -> T:
+        """Makes each of the room's writes, to learn when an outage begins."""
         began_ms = self.now()
         try:
-            yield
+            result = write()
         except Unavailable:
             self._begin_outage()
             raise
         self._stored_ms = max(self._stored_ms, began_ms)
+        return result
 
     def end_outage(self) -> None:
         """Raises if the database is still down, so that no command runs on a stopped clock."""

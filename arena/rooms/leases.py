@@ -2,7 +2,9 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
+from functools import partial
+from operator import call
 
 from sqlalchemy import Connection
 
@@ -12,7 +14,7 @@ from arena.store.changes import Change
 from arena.store.erasure import visits
 from arena.store.errors import StaleOwner, StoreError
 from arena.store.leases import Lease
-from arena.store.writer import Writer
+from arena.store.writer import Offload, Writer
 
 
 class RoomLease:
@@ -23,7 +25,7 @@ class RoomLease:
     ) -> None:
         self.lease = lease
         self.ended = False
-        self._around_write: Callable[[], AbstractContextManager[None]] = nullcontext
+        self._around_write: Offload = call
         self.now_ms = clock.now_ms
         self.read, self.read_apart, self.glance = writer.read, writer.read_apart, writer.glance
         self._writer, self._clock, self._on_end = writer, clock, on_end
@@ -32,21 +34,18 @@ class RoomLease:
     def problem(self) -> str | None:
         return self._writer.problem
 
-    def surround_writes(self, context: Callable[[], AbstractContextManager[None]]) -> None:
-        self._around_write = context
+    def surround_writes(self, around: Offload) -> None:
+        self._around_write = around
 
     def commit(self, changes: Sequence[Change]) -> None:
-        try:
-            with self._around_write():
-                self._writer.commit(changes, self.lease)
-        except StaleOwner:
-            self.end()
-            raise
+        self._write(partial(self._writer.commit, changes, self.lease))
 
     def transact(self, work: Callable[[Connection], T]) -> T:
+        return self._write(partial(self._writer.transact, work, self.lease))
+
+    def _write(self, write: Callable[[], T]) -> T:
         try:
-            with self._around_write():
-                return self._writer.transact(work, self.lease)
+            return self._around_write(write)
         except StaleOwner:
             self.end()
             raise

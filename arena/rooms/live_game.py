@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from arena.game.participant import Exit
 from arena.game.rules import Command, Say, Tick, decide
@@ -70,7 +70,7 @@ class LiveGame:
         """In a game whose chat is another's. Returns whether they differ."""
         with self._lock:
             before = self.game
-            emptied = replace(before, transcripts=((),) * len(before.transcripts))
+            emptied = before._replace(transcripts=((),) * len(before.transcripts))
             self.game = evolve_all(emptied, messages)
             return self.game.transcripts != before.transcripts
 

@@ -15,8 +15,9 @@ from arena.refusal import Refusal
 from arena.rooms.registry import Rooms
 from arena.server import auth, errors, pages
 from arena.server.assets import Assets
-from arena.server.connections import Backlogs, DirectSender, whole_batches
+from arena.server.connections import Backlogs, whole_batches
 from arena.server.errors import as_refusal
+from arena.server.internals import Transport
 from arena.server.logs import library_log
 from arena.server.site import Site
 from arena.server.sockets import MAX_FRAME_BYTES, Json, Packet, SocketHandlers
@@ -61,10 +62,10 @@ def create_app(
         logger=library_log,
         engineio_logger=library_log,
     )
-    sender = DirectSender(app.wsgi_app, socketio.server)
-    SocketHandlers(socketio.server, sender, site)
-    Backlogs(socketio.server.eio, sender, site.rooms.services)
-    owned = owner_only(whole_batches(sender, socketio.server.eio), site.rooms)
+    transport = Transport(app.wsgi_app, socketio.server)
+    SocketHandlers(socketio.server, transport, site)
+    Backlogs(transport, site.rooms.services)
+    owned = owner_only(whole_batches(transport, socketio.server.eio), site.rooms)
     forwarded = settle_forwarding(owned, behind_proxy=behind_proxy)
     app.wsgi_app = assets.before(forwarded)  # type: ignore[method-assign, assignment]
     return app

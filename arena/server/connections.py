@@ -1,21 +1,17 @@
-"""Engine.IO's connections: writing straight to them, their batches, and closing bad ones."""
+"""Limits on connections: the size of a batch, what waits to be sent, and time without a token."""
 
 from collections import OrderedDict
 from collections.abc import Iterable
 from io import BytesIO
-from typing import Any
-from urllib.parse import parse_qs
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import engineio
-import socketio
-from engineio.packet import MESSAGE
 from engineio.payload import Payload
 from werkzeug import Response
 from werkzeug.wsgi import get_content_length
 
 from arena.rooms.services import Cancel, Services, log
-from arena.server.websocket import RAW_SOCKET, RawSocket
+from arena.server.internals import Transport
 
 LOOK_MS = 1000
 MOST_BYTES = 1_000_000
@@ -45,84 +41,36 @@ def whole_batches(app: WSGIApplication, engine: engineio.Server) -> WSGIApplicat
     return checked
 
 
-class DirectSender:
-    """Writes frames straight to a connection's socket. It wraps the app to learn of upgrades."""
-
-    def __init__(self, app: WSGIApplication, server: socketio.Server) -> None:
-        self._app, self._server = app, server
-        self._upgrades: dict[str, tuple[RawSocket, ...]] = {}
-        self._enqueue, server.eio.send = server.eio.send, self.send
-
-    def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
-        query = parse_qs(environ.get("QUERY_STRING", "")) if RAW_SOCKET in environ else {}
-        sid = query.get("sid", [""])[0]
-        if not sid:
-            return self._app(environ, start)
-        raw = environ[RAW_SOCKET]
-        self._upgrades[sid] = (*self._upgrades.get(sid, ()), raw)
-        try:
-            return self._app(environ, start)
-        finally:
-            if others := tuple(each for each in self._upgrades.pop(sid) if each is not raw):
-                self._upgrades[sid] = others
-
-    def of(self, sid: str) -> tuple[RawSocket, ...]:
-        """More than one if the client has tried to upgrade again."""
-        first = self._server.environ.get(sid, {}).get(RAW_SOCKET)
-        return (first,) if first else self._upgrades.get(sid, ())
-
-    def send(self, sid: str, *texts: str) -> None:
-        """Skips Engine.IO's queue when that is empty, which saves a sixth of a message's cost."""
-        socket, raw_sockets = self._server.eio.sockets.get(sid), self.of(sid)
-        is_clear = socket and socket.upgraded and not (socket.closing or socket.queue.queue)
-        packets = [f"{MESSAGE}{text}" for text in texts]
-        if not (is_clear and len(raw_sockets) == 1 and raw_sockets[0].send_now(*packets)):
-            for text in texts:
-                self._enqueue(sid, text)
-
-
 class Backlogs:
     """Drops a client that does not read, whose queue would grow without end. Checks each second."""
 
-    def __init__(
-        self, engine: engineio.Server, raw_sockets: DirectSender, services: Services
-    ) -> None:
-        self._engine, self._raw_sockets, self._services = engine, raw_sockets, services
+    def __init__(self, transport: Transport, services: Services) -> None:
+        self._transport, self._services = transport, services
         self._behind: set[str] = set()
         services.later(LOOK_MS, self._look)
 
     def _look(self) -> None:
         self._services.later(LOOK_MS, self._look)
-        sockets = self._engine.sockets
-        behind = {sid for sid, each in sockets.items() if each.queue.queue and _is_over(each)}
+        behind = {
+            engine_id
+            for engine_id, sizes in self._transport.unsent()
+            if sum(sizes) + PACKET_BYTES * len(sizes) > MOST_BYTES
+        }
         # Twice in a row, since one burst may simply not have been written yet.
         stuck, self._behind = behind & self._behind, behind
-        for sid in stuck:
-            self._drop(sid)
-
-    def _drop(self, sid: str) -> None:
-        log.warning("Dropped a client that was not reading. It can connect again.")
-        raw_sockets = self._raw_sockets.of(sid)
-        if socket := self._engine.sockets.pop(sid, None):
-            socket.close(wait=False, abort=True)
-        for raw in raw_sockets:
-            raw.hang_up()
-
-
-def _is_over(socket: Any) -> bool:
-    sizes = (PACKET_BYTES + len(packet.data or "") for packet in socket.queue.queue if packet)
-    return sum(sizes) > MOST_BYTES
+        for engine_id in stuck:
+            log.warning("Dropped a client that was not reading. It can connect again.")
+            self._transport.close(engine_id, abort=True)
 
 
 class TokenDeadlines:
     """Closes connections that show no token, which Socket.IO would keep for ever."""
 
-    def __init__(self, engine: engineio.Server, services: Services) -> None:
-        self._engine, self._services = engine, services
+    def __init__(self, transport: Transport, services: Services) -> None:
+        self._transport, self._services = transport, services
         self._timers: OrderedDict[str, Cancel] = OrderedDict()
-        self._opened, self._closed = engine.handlers["connect"], engine.handlers["disconnect"]
-        engine.on("connect", self._on_open)
-        engine.on("disconnect", self._on_close)
+        transport.on_open(lambda engine_id, _environ: self.add(engine_id))
+        transport.on_close(lambda engine_id, _reason: self.discard(engine_id))
 
     def add(self, engine_id: str) -> None:
         """`engine_id` is Engine.IO's id of a connection."""
@@ -139,16 +87,6 @@ class TokenDeadlines:
         if cancel := self._timers.pop(engine_id, None):
             cancel()
 
-    def _on_open(self, engine_id: str, environ: dict[str, Any]) -> Any:
-        self.add(engine_id)
-        return self._opened(engine_id, environ)
-
-    def _on_close(self, engine_id: str, reason: str) -> None:
-        self._closed(engine_id, reason)
-        self.discard(engine_id)
-
     def _hang_up(self, engine_id: str) -> None:
         self.discard(engine_id)
-        if socket := self._engine.sockets.pop(engine_id, None):
-            # The library's own `disconnect` would wait for ever on a client that does not read.
-            socket.close(wait=False)
+        self._transport.close(engine_id)

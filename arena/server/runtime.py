@@ -12,12 +12,11 @@ from collections.abc import Callable, Iterable
 from contextlib import redirect_stderr
 from functools import partial
 from itertools import count
-from types import SimpleNamespace
 from typing import Any, ClassVar, TypeVar
 
 from arena import collector, platforms
+from arena.server import internals
 from arena.server.stalls import Watch, start_sampling
-from arena.server.websocket import RAW_SOCKET, FastFrames, RawSocket
 
 T = TypeVar("T")
 WsgiApp = Callable[[dict[str, Any], Any], Iterable[bytes]]
@@ -59,6 +58,12 @@ class Runtime(ABC):
     def on_new_thread(self, work: Callable[[], T]) -> T:
         """Likewise, for work that may wait for long, and must not hold up the database."""
 
+    def new_event(self) -> Any:
+        """For green threads to wait on together, as on a `threading.Event`."""
+        import threading
+
+        return threading.Event()
+
     def serve(self, listener: socket.socket, app: WsgiApp) -> None:
         """Returns on Ctrl-C or SIGTERM. Connections stay open until the process ends."""
 
@@ -67,7 +72,7 @@ class Runtime(ABC):
             environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
             if "HTTP_UPGRADE" in environ:
                 environ["wsgi.errors"] = io.StringIO()  # eventlet writes the client's address here
-                environ[RAW_SOCKET] = RawSocket(self._socket_of(environ))
+                environ[internals.RAW_SOCKET] = internals.RawSocket(self._socket_of(environ))
             return app(environ, start_response)
 
         signals: list[int] = []
@@ -112,12 +117,10 @@ class Eventlet(Runtime):
         # From Python 3.13 it complains of a lock that is Python's own, and harmless.
         with redirect_stderr(io.StringIO()):
             eventlet.monkey_patch()
-        from eventlet import tpool
+        from eventlet import tpool, websocket
         from eventlet.hubs import selects
 
-        selects.select = SimpleNamespace(
-            select=partial(platforms.select_in_groups, selects.select.select)
-        )
+        internals.adapt_eventlet(eventlet, websocket, selects)
         self._real_thread = eventlet.patcher.original("_thread")
         self._real_socket = eventlet.patcher.original("socket")
         self._main_thread = self._real_thread.get_ident()
@@ -158,6 +161,9 @@ class Eventlet(Runtime):
             raise errors.pop()
         return results[0]
 
+    def new_event(self) -> internals.GreenEvent:
+        return internals.GreenEvent(self._eventlet.hubs.get_hub(), self._eventlet.getcurrent)
+
     def _look_up(self, host: Any, *arguments: Any, **options: Any) -> Any:
         """The system's own `getaddrinfo`, which would otherwise stop every game while it waits."""
         found = self.on_new_thread(
@@ -167,7 +173,7 @@ class Eventlet(Runtime):
         return sorted(found, key=lambda x: x[0] != socket.AF_INET) if host == "localhost" else found
 
     def _start(self, listener: socket.socket, app: WsgiApp, limit: int) -> Callable[[], object]:
-        from eventlet import websocket, wsgi
+        from eventlet import wsgi
 
         class Protocol(wsgi.HttpProtocol):  # type: ignore[misc]
             def log_message(self, *_: object) -> None:
@@ -176,22 +182,6 @@ class Eventlet(Runtime):
             def finish(self) -> None:
                 super().finish()
                 self.environ = None  # a cycle, which would keep the connection's buffers
-
-        class BoundedMessage(websocket.RFC6455WebSocket.Message):  # type: ignore[misc]
-            """eventlet limits each fragment of a message, but not how many there are."""
-
-            size = 0
-
-            def push(self, data: bytes, final: bool = False) -> None:
-                self.size += len(data) or 1
-                if self.size > self.max_frame_length:
-                    raise websocket.FailedConnectionError(1009, "The message is too large.")
-                super().push(data, final)
-
-        class WebSocket(FastFrames, websocket.RFC6455WebSocket):  # type: ignore[misc]
-            Message = BoundedMessage
-            spawn = staticmethod(self._eventlet.spawn_n)
-            call_later = staticmethod(self.call_later)
 
         accept, accepted = listener.accept, count(1)
 
@@ -202,7 +192,6 @@ class Eventlet(Runtime):
             return accept()
 
         listener.accept = accept_in_turn  # type: ignore[method-assign]
-        websocket.RFC6455WebSocket = WebSocket
         options = {"max_size": limit, "protocol": Protocol, "socket_timeout": SILENT_SECONDS}
         server = self._eventlet.spawn(
             wsgi.server, listener, app, log_output=False, debug=False, **options
@@ -259,15 +248,7 @@ class Gevent(Runtime):
             def _log_error(self, *_: object) -> None:
                 """Likewise one that Engine.IO failed to read."""
 
-        class BoundedWebSocket(driver.WebSocketWSGI):  # type: ignore[misc]
-            """Engine.IO gives its limit on a frame to eventlet, but not to this."""
-
-            def __init__(self, handler: Any, server: Any) -> None:
-                super().__init__(handler, server)
-                self.server_args["max_message_size"] = server.max_http_buffer_size
-
-        if driver.SimpleWebSocketWSGI:
-            driver._async["websocket"] = BoundedWebSocket
+        internals.adapt_gevent(driver)
         # A WebSocket takes two descriptors here.
         pywsgi.WSGIServer(listener, app, spawn=limit // 2, log=None, handler_class=Handler).start()
         return lambda: None

@@ -12,7 +12,10 @@ import socketio
 from pydantic import (
     BeforeValidator,
     Field,
+    TypeAdapter,
+    ValidationError,
 )
+from pydantic_core import to_json
 from socketio import packet
 
 from arena.game.help import help_text, needs_help
@@ -21,9 +24,10 @@ from arena.refusal import Refusal
 from arena.rooms import admission, lobby, withdrawal
 from arena.rooms.room import Player, Room
 from arena.server import payloads
-from arena.server.connections import DirectSender, TokenDeadlines
+from arena.server.connections import TokenDeadlines
 from arena.server.errors import as_refusal
 from arena.server.guessing import visitor
+from arena.server.internals import MESSAGE, Transport
 from arena.server.payloads import (
     Id,
     Payload,
@@ -39,7 +43,7 @@ UNREADABLE = "\0unreadable"
 
 _EVENTS = (packet.EVENT, packet.BINARY_EVENT)
 _OTHERS = (packet.CONNECT, packet.DISCONNECT, packet.ACK)
-_SAY = re.compile(rf'{packet.EVENT}(0|[1-9][0-9]{{0,8}})(?=\["say",)')
+_PLAIN_COMMAND = re.compile(rf'{MESSAGE}{packet.EVENT}(0|[1-9][0-9]{{0,8}})(\["(say|probe)",.*)')
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 Total = Annotated[int, BeforeValidator(whole_number), Field(ge=0, le=1_000_000)]
 
@@ -66,7 +70,7 @@ class Json:
 
 
 def view_packet(frame: dict[str, Any]) -> str:
-    return f'{packet.EVENT}["view",{_compact(frame)}]'
+    return f'{packet.EVENT}["view",{to_json(frame).decode()}]'
 
 
 class Packet(packet.Packet):  # type: ignore[misc]
@@ -173,12 +177,16 @@ EVENTS: dict[str, tuple[type[payloads.Payload], Callable[[Room, Player, Any], Ac
     "leave": (Empty, lambda room, player, _: lobby.leave(room, player)),
     "withdraw": (Empty, lambda room, player, _: withdrawal.withdraw(room, player)),
 }
+_COMMON = {
+    "say": TypeAdapter(tuple[str, SayPayload]).validator,
+    "probe": TypeAdapter(tuple[str, Empty]).validator,
+}
 
 
 @dataclass(eq=False, slots=True)
 class Connection:
     server: socketio.Server
-    sender: DirectSender
+    transport: Transport
     sid: str
     engine_id: str
     """Of the Engine.IO connection, which stays open when this one is closed."""
@@ -194,17 +202,25 @@ class Connection:
         if self._answering is None or self._answering != threading.get_ident():
             self._flush()
 
-    def answer(self, number: str, command: Callable[[], Answer]) -> None:
+    def answer(self, number: str, event: str, payload: Payload) -> None:
         """For a command that waits for nothing once it has shown its result."""
         self._answering = threading.get_ident()
-        answer = command()
+        answer = self.run(event, payload)
         self._answering = None
-        self._held.append(f"{packet.ACK}{number}[{_compact(answer)}]")
+        self._held.append(f"{packet.ACK}{number}[{to_json(answer).decode()}]")
         self._flush()
+
+    def run(self, event: str, payload: Payload) -> Answer:
+        try:
+            if not self.player.throttle.allows(self.room.services.clock.now_ms()):
+                raise Refusal("too_fast", "That was too many commands at once. Wait a moment.")
+            return EVENTS[event][1](self.room, self.player, payload) or {"ok": True}
+        except Exception as error:
+            return _refused(error)
 
     def _flush(self) -> None:
         held, self._held = self._held, []
-        self.sender.send(self.engine_id, *held)
+        self.transport.send(self.engine_id, *held)
 
     def close(self) -> None:
         self.server.disconnect(self.sid)
@@ -213,30 +229,28 @@ class Connection:
 class SocketHandlers:
     """They go on the bare server, since Flask's context slows each by a third."""
 
-    def __init__(self, server: socketio.Server, sender: DirectSender, site: Site) -> None:
-        self._server, self._sender = server, sender
+    def __init__(self, server: socketio.Server, transport: Transport, site: Site) -> None:
+        self._server, self._transport = server, transport
         self._rooms, self._limiter = site.rooms, site.limiter
-        self._token_deadlines = TokenDeadlines(server.eio, site.rooms.services)
+        self._token_deadlines = TokenDeadlines(transport, site.rooms.services)
         self._connections: dict[str, Connection] = {}
         server.on("connect", self._on_connect)
         server.on("disconnect", self._on_disconnect)
         server.on("*", self._command)
         self._by_engine_id: dict[str, Connection] = {}
-        self._dispatch = server.eio.handlers["message"]
-        server.eio.on("message", self._on_packet)
+        transport.on_packet(self._take_plain_command)
 
-    def _on_packet(self, engine_id: str, text: str | bytes) -> None:
-        """A plain `say` skips Socket.IO's decoding and dispatch. All else goes the usual way."""
-        connection = self._by_engine_id.get(engine_id)
-        if connection and isinstance(text, str) and (head := _SAY.match(text)):
-            try:
-                _, data = Json.loads(text[head.end() :])
-            except (ValueError, RecursionError):
-                pass
-            else:
-                connection.answer(head[1], lambda: self._command("say", connection.sid, data))
-                return
-        self._dispatch(engine_id, text)
+    def _take_plain_command(self, engine_id: str, text: str) -> bool:
+        """The commonest ones skip the libraries' decoding and dispatch, if they are well formed."""
+        connection, found = self._by_engine_id.get(engine_id), _PLAIN_COMMAND.fullmatch(text)
+        if not (connection and found):
+            return False
+        try:
+            event, payload = _COMMON[found[3]].validate_json(found[2])
+        except ValidationError:
+            return False
+        connection.answer(found[1], event, payload)
+        return True
 
     # The library also calls these two for a client's event of the same name.
 
@@ -266,7 +280,7 @@ class SocketHandlers:
             raise socketio.exceptions.ConnectionRefusedError(
                 refusal.message, {"error": refusal.code, "message": refusal.message}
             ) from error
-        connection = Connection(self._server, self._sender, sid, engine_id, room, player)
+        connection = Connection(self._server, self._transport, sid, engine_id, room, player)
         self._connections[sid] = self._by_engine_id[engine_id] = connection
         self._token_deadlines.discard(engine_id)
         # Afterwards, so that the first view follows the packet that accepts the connection.
@@ -290,15 +304,14 @@ class SocketHandlers:
         try:
             if event not in EVENTS:
                 raise _not_a_command(event)
-            shape, handle = EVENTS[event]
-            payload = parse(shape, data)
-            room, player = self._connections[sid].room, self._connections[sid].player
-            if not player.throttle.allows(room.services.clock.now_ms()):
-                raise Refusal("too_fast", "That was too many commands at once. Wait a moment.")
-            return handle(room, player, payload) or {"ok": True}
+            return self._connections[sid].run(event, parse(EVENTS[event][0], data))
         except Exception as error:
-            refusal = as_refusal(error)
-            return {"ok": False, "error": refusal.code, "message": refusal.message}
+            return _refused(error)
+
+
+def _refused(error: Exception) -> Answer:
+    refusal = as_refusal(error)
+    return {"ok": False, "error": refusal.code, "message": refusal.message}
 
 
 def _text(auth: object, key: str) -> str:

@@ -87,10 +87,10 @@ class SimulatedPerson:
         room, player, game = self._room, self._player, frame["game"]
         if frame["form"] and (form := room.situation(player).form):
             self._once((form.id, form.game, form.attempts_left), partial(self._answer, form))
-        elif frame["phase"] is Phase.CHAT:
+        elif frame["phase"] == Phase.CHAT:
             for conversation in frame["conversations"]:
                 self._take_turn(game, conversation)
-        elif frame["phase"] is Phase.VERDICT and frame["role"] == "interrogator":
+        elif frame["phase"] == Phase.VERDICT and frame["role"] == "interrogator":
             labels = tuple(each["label"] for each in frame["conversations"])
             choices = labels if len(labels) > 1 else ("human", "machine")
             self._once(("verdict", game), partial(self._judge, game, choices))

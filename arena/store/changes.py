@@ -57,7 +57,7 @@ SET_SETTING = text(
 R = TypeVar("R", bound=SQLModel)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Change:
     statement: Executable
     values: dict[str, Any] | None = None
@@ -78,8 +78,8 @@ def edit(table: type[SQLModel], *key: object, **values: object) -> Change:
 def record(game_id: str, event: Event, trace: Trace | None = None) -> Change:
     match event:
         case Said():
-            more = {"game_id": game_id, "trace": trace, "erased": False}
-            return Change(_insert(MessageRow), _fields(event) | more)
+            values = dict(event._asdict(), game_id=game_id, trace=trace, erased=False)
+            return Change(_insert(MessageRow), values)
         case Judged():
             return Change(_insert(VerdictRow), _fields(event) | {"game_id": game_id})
         case ChatEnded():
@@ -177,7 +177,7 @@ def _table(row_type: type[SQLModel]) -> Table:
     return SQLModel.metadata.tables[str(row_type.__tablename__)]
 
 
-def _fields(event: Said | Judged | Answer) -> dict[str, Any]:
+def _fields(event: Judged | Answer) -> dict[str, Any]:
     return {name: getattr(event, name) for name in event.__match_args__}
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from arena.store.connections import (
 from arena.store.erasure import ids
 from arena.store.errors import StoreError
 from arena.store.location import Location, database_path
-from arena.store.writer import Offload, Writer
+from arena.store.writer import Event, Offload, Writer
 
 __all__ = [
     "database_path",
@@ -58,15 +58,17 @@ def open_for_writing(location: Location, *, durable: bool = True) -> Connection:
     return connection
 
 
-def open_for_server(location: Location, offload: Offload, on_new_thread: Offload) -> Writer:
+def open_for_server(
+    location: Location, offload: Offload, on_new_thread: Offload, new_event: Callable[[], Event]
+) -> Writer:
     """On SQLite, long reads get a connection of their own."""
     connection = open_for_writing(location)
     if not isinstance(location, Path):
-        return Writer(connection, offload)
+        return Writer(connection, offload, new_event=new_event)
     configure_mappers()  # it takes a green lock, for which two real threads must not compete
     with explained(location):
         reader = Writer(sqlite.engine(location, "query_only=ON").connect(), on_new_thread)
-    return Writer(connection, offload, reader)
+    return Writer(connection, offload, reader, new_event)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection
@@ -113,7 +113,7 @@ def _by_game(
 
 
 def _values(row: MessageRow | VerdictRow, event: type[Said | Judged]) -> dict[str, Any]:
-    return {field.name: getattr(row, field.name) for field in fields(event)}
+    return {name: getattr(row, name) for name in event.__match_args__}
 
 
 def latest_games(connection: Connection, room: str) -> list[StoredGame]:

@@ -122,8 +122,14 @@ def _in_words(reason: str) -> str:
 
 
 class Offload(Protocol):
-    def __call__(self, work: Callable[[], T]) -> T:
+    def __call__(self, work: Callable[[], T], /) -> T:
         """Run blocking work where it holds up nobody but the caller."""
+
+
+class Event(Protocol):
+    def wait(self) -> object: ...
+
+    def set(self) -> None: ...
 
 
 @dataclass(slots=True)
@@ -139,13 +145,17 @@ class _Write:
 
 @dataclass(slots=True)
 class _Batch:
+    over: Event
     writes: list[_Write] = field(default_factory=list)
-    over: threading.Event = field(default_factory=threading.Event)
 
 
 class Writer:
     def __init__(
-        self, connection: Connection, offload: Offload, reader: "Writer | None" = None
+        self,
+        connection: Connection,
+        offload: Offload,
+        reader: "Writer | None" = None,
+        new_event: Callable[[], Event] = threading.Event,
     ) -> None:
         """`reader` has a read-only connection and a thread of its own."""
         self.reader = reader or self
@@ -157,7 +167,8 @@ class Writer:
         self._turn = threading.Lock()
         """Work other than commits queues here, so that a commit waits for one piece at most."""
         self._queue_lock = threading.Lock()
-        self._next = _Batch()
+        self._new_event = new_event
+        self._next = _Batch(new_event())
         self._in_doubt: set[Lease] = set()
 
     @property
@@ -224,7 +235,7 @@ class Writer:
     def _commit_queue(self, batch: _Batch) -> None:
         with self._connection_lock:
             with self._queue_lock:
-                self._next = _Batch()
+                self._next = _Batch(self._new_event())
             try:
                 self._offloaded(lambda: self._commit_batch(batch.writes))
             finally:
@@ -286,7 +297,7 @@ class Writer:
                 for write in batch:
                     if write.lease and write.lease not in held:
                         write.finish(_stale(write.lease))
-                self._execute(each for write in batch if not write.error for each in write.changes)
+                self._execute([x for write in batch if not write.error for x in write.changes])
         except Exception as error:
             return error
         return None

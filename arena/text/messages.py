@@ -53,7 +53,7 @@ def check_text(text: str, what: str, limit: int) -> None:
 def shown_message(text: str, limit: int) -> str:
     check_text(text, "message", limit)
     shown = plain(text)
-    if all(unicodedata.category(char) in _NO_INK for char in shown):
+    if _NO_INK.issuperset(map(unicodedata.category, shown)):
         raise Refusal("blank", "The message is blank. Type something first.")
     return shown
 

@@ -173,7 +173,7 @@ def test_a_commit_passes_the_reads_that_wait_and_any_read_apart(location, empty_
         may_end.wait()
         return rooms.settings(db)
 
-    writer = open_for_server(location, lambda work: work(), lambda work: work())
+    writer = open_for_server(location, lambda work: work(), lambda work: work(), threading.Event)
     with closing(writer), ThreadPoolExecutor(2) as pool, writer._turn:
         reads = [pool.submit(writer.read, rooms.settings), pool.submit(writer.read_apart, slow)]
         began.acquire()

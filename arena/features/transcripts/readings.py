@@ -4,7 +4,6 @@ Its text is never stored again. It is read from the source, and read afresh when
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict
 from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection, func, select
@@ -90,7 +89,7 @@ def _reading(
         for seat, each in enumerate(chat.witnesses, start=1)
     ]
     reader = matchmaking.seat_row(room, game_id, READER, person(player_id), now, excluded)
-    messages = [draft(MessageRow, game_id=game_id, **asdict(said)) for said in chat.messages]
+    messages = [draft(MessageRow, game_id=game_id, **said._asdict()) for said in chat.messages]
     return StoredGame(row, [reader, *witnesses], messages, verdicts=[])
 
 
