@@ -115,6 +115,8 @@ class Game(NamedTuple):
     study: Study
     format: Format
     started_ms: int
+    deadline_ms: int
+    """When the chat ends or, after that, the time for verdicts."""
     transcripts: tuple[tuple[Said, ...], ...]
     ids_tried: set[tuple[int, str]]
     """Ids that may have been used, so that a new id needs no search. Shared by a game's states."""
@@ -129,18 +131,15 @@ class Game(NamedTuple):
     @classmethod
     def begin(cls, game_id: str, study: Study, now: int, format: Format | None = None) -> Self:
         format = format or study.game_format
-        return cls(game_id, study, format, now, ((),) * len(format.conversations), ids_tried=set())
+        transcripts = ((),) * len(format.conversations)
+        return cls(game_id, study, format, now, 0, transcripts, set()).with_deadline()
 
-    @property
-    def deadline_ms(self) -> int:
-        """When the chat ends or, after that, the time for verdicts."""
+    def with_deadline(self) -> Self:
         if self.chat_end:
-            return (
-                self.chat_end.at_ms
-                + milliseconds(self.study.verdict_seconds)
-                + self.extra.verdict_ms
-            )
-        return self.started_ms + milliseconds(self.study.chat_seconds) + self.extra.chat_ms
+            allowed_ms = milliseconds(self.study.verdict_seconds) + self.extra.verdict_ms
+            return self._replace(deadline_ms=self.chat_end.at_ms + allowed_ms)
+        allowed_ms = milliseconds(self.study.chat_seconds) + self.extra.chat_ms
+        return self._replace(deadline_ms=self.started_ms + allowed_ms)
 
     @property
     def message_count(self) -> int:
@@ -158,13 +157,16 @@ class Game(NamedTuple):
         return self.format.conversations[conversation][len(self.transcripts[conversation]) % 2]
 
     def verdict_of(self, seat: int) -> Judged | None:
-        return next((verdict for verdict in self.verdicts if verdict.seat == seat), None)
+        for verdict in self.verdicts:
+            if verdict.seat == seat:
+                return verdict
+        return None
 
     def is_over_for(self, seat: int) -> bool:
         """A judge never waits for the other's verdict, since only a person would take time."""
         if self.closed or seat in self.waived or seat in self.stepped_out:
             return True
-        return bool(self.verdicts) and self.verdict_of(seat) is not None
+        return self.verdict_of(seat) is not None
 
     def owes_message(self, seat: int) -> bool:
         return any(
@@ -187,7 +189,7 @@ def evolve(game: Game, event: Event) -> Game:
             transcripts[event.conversation] += (event,)
             return game._replace(transcripts=tuple(transcripts))
         case ChatEnded():
-            return game._replace(chat_end=event)
+            return game._replace(chat_end=event).with_deadline()
         case Judged():
             return game._replace(verdicts=(*game.verdicts, event))
         case Waived():
@@ -195,7 +197,7 @@ def evolve(game: Game, event: Event) -> Game:
         case SteppedOut():
             return game._replace(stepped_out={**game.stepped_out, event.seat: event.why})
         case Extended():
-            return game._replace(extra=event)
+            return game._replace(extra=event).with_deadline()
         case Alerted():
             return game
         case Closed():

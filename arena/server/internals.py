@@ -6,7 +6,7 @@ standard library, so the libraries come as arguments.
 
 import socket
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -27,7 +27,7 @@ MESSAGE = "4"
 @dataclass(slots=True)
 class RawSocket:
     connection: socket.socket
-    send_now: Callable[[list[bytes]], bool] = lambda _packets: False
+    send_now: Callable[[Sequence[bytes]], bool] = lambda _packets: False
     """Sends them in one write, if that needs no waiting. Otherwise it sends none."""
     take: Callable[[str], bool] = lambda _packet: False
     """Is offered each small packet before Engine.IO, and says whether it has dealt with it."""
@@ -45,7 +45,8 @@ class Transport:
         self._app, self._engine, self._environs = app, server.eio, server.environ
         self._upgrades: dict[str, tuple[RawSocket, ...]] = {}
         self._take: Callable[[str, str], bool] = lambda _engine_id, _packet: False
-        self._enqueue, self._engine.send = self._engine.send, self.send
+        self._enqueue = self._engine.send
+        self._engine.send = lambda engine_id, text: self.send(engine_id, (MESSAGE + text).encode())
         self.on_open(lambda engine_id, environ: self._offer(engine_id, environ.get(RAW_SOCKET)))
 
     def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
@@ -72,14 +73,13 @@ class Transport:
     def on_close(self, listener: Callable[[str, str], None]) -> None:
         self._listen("disconnect", listener)
 
-    def send(self, engine_id: str, *texts: str) -> None:
+    def send(self, engine_id: str, *packets: bytes) -> None:
         """Skips Engine.IO's queue when that is empty, which saves a sixth of a message's cost."""
         line, raws = self._engine.sockets.get(engine_id), self._raw_sockets(engine_id)
         is_clear = line and line.upgraded and not (line.closing or line.queue.queue)
-        packets = [(MESSAGE + text).encode() for text in texts]
         if not (is_clear and len(raws) == 1 and raws[0].send_now(packets)):
-            for text in texts:
-                self._enqueue(engine_id, text)
+            for packet in packets:
+                self._enqueue(engine_id, packet.decode().removeprefix(MESSAGE))
 
     def unsent(self) -> Iterator[tuple[str, list[int]]]:
         """The connections that have packets waiting, with their sizes."""
@@ -198,7 +198,7 @@ class FastFrames:
             else:
                 self._raw.hang_up()
 
-    def _send_now(self, packets: list[bytes]) -> bool:
+    def _send_now(self, packets: Sequence[bytes]) -> bool:
         is_busy = self.websocket_closed or self._sendlock.balance < 1
         if is_busy or max(map(len, packets)) > SMALL_BYTES:
             return False

@@ -44,6 +44,8 @@ UNREADABLE = "\0unreadable"
 _EVENTS = (packet.EVENT, packet.BINARY_EVENT)
 _OTHERS = (packet.CONNECT, packet.DISCONNECT, packet.ACK)
 _PLAIN_COMMAND = re.compile(rf'{MESSAGE}{packet.EVENT}(0|[1-9][0-9]{{0,8}})(\["(say|probe)",.*)')
+_VIEW = f'{MESSAGE}{packet.EVENT}["view",%b]'.encode()
+_ACK = f"{MESSAGE}{packet.ACK}%d[%b]".encode()
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 Total = Annotated[int, BeforeValidator(whole_number), Field(ge=0, le=1_000_000)]
 
@@ -67,10 +69,6 @@ class Json:
     @staticmethod
     def dumps(value: object, **_: object) -> str:
         return _compact(value)
-
-
-def view_packet(frame: dict[str, Any]) -> str:
-    return f'{packet.EVENT}["view",{to_json(frame).decode()}]'
 
 
 class Packet(packet.Packet):  # type: ignore[misc]
@@ -194,20 +192,20 @@ class Connection:
     player: Player
     _answering: int | None = None
     """The thread whose views wait for its acknowledgement, to go in the same write."""
-    _held: list[str] = field(default_factory=list)
+    _held: list[bytes] = field(default_factory=list)
 
     def send(self, frame: dict[str, Any]) -> None:
         # Not `emit`, which costs more, and which without an address would go to everybody.
-        self._held.append(view_packet(frame))
+        self._held.append(_VIEW % to_json(frame))
         if self._answering is None or self._answering != threading.get_ident():
             self._flush()
 
-    def answer(self, number: str, event: str, payload: Payload) -> None:
+    def answer(self, number: int, event: str, payload: Payload) -> None:
         """For a command that waits for nothing once it has shown its result."""
         self._answering = threading.get_ident()
         answer = self.run(event, payload)
         self._answering = None
-        self._held.append(f"{packet.ACK}{number}[{to_json(answer).decode()}]")
+        self._held.append(_ACK % (number, to_json(answer)))
         self._flush()
 
     def run(self, event: str, payload: Payload) -> Answer:
@@ -249,7 +247,7 @@ class SocketHandlers:
             event, payload = _COMMON[found[3]].validate_json(found[2])
         except ValidationError:
             return False
-        connection.answer(found[1], event, payload)
+        connection.answer(int(found[1]), event, payload)
         return True
 
     # The library also calls these two for a client's event of the same name.

@@ -8,6 +8,7 @@ from typing import Any
 
 from arena import languages
 from arena.text.filters import lists
+from arena.text.filters.letters import Memo
 from arena.text.filters.spelling import Speller
 
 ENOUGH_HINTS = 3
@@ -51,8 +52,16 @@ def shows_a_sign(text: str, language: str) -> bool:
 
 def _has_enough_hints(text: str) -> bool:
     """Whether it has several words that are no sign alone."""
+    found = list(filter(None, map(_HINTS_IN.__getitem__, text.split())))
+    return bool(found) and len(set().union(*found)) >= ENOUGH_HINTS
+
+
+def _hints_in(typed: str) -> set[str] | None:
     hints = _hints()
-    return len({hints[word] for word in hints.keys() & _PLAIN_WORD.findall(text)}) >= ENOUGH_HINTS
+    return {hints[word] for word in _PLAIN_WORD.findall(typed) if word in hints} or None
+
+
+_HINTS_IN = Memo(_hints_in)
 
 
 @cache
