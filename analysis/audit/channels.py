@@ -73,9 +73,12 @@ def _missing(channel: str, seen: Observed, use_length: bool) -> str | None:
 def _check(channel: str, seen: Observed, use_length: bool, chance: float) -> ChannelResult:
     if channel == "delays" and not use_length:
         seen = with_awaited_replies(seen)
-    chats = seen.chats[_shows(channel, seen)]
-    n_machine = int(chats["machine"].sum())
-    counts = len(chats) - n_machine, n_machine
+    shows = _shows(channel, seen).to_numpy()
+    n_machine = int(seen.chats["machine"].to_numpy()[shows].sum())
+    counts = int(shows.sum()) - n_machine, n_machine
+    if min(counts) < FEWEST_OF_A_KIND:
+        return ChannelResult(*counts, None)
+    chats = seen.chats[shows]
     # Only a room with both kinds, or a game with both, has anything to compare.
     both = chats.groupby("game_n" if seen.paired else "room_n")["machine"].transform("nunique")
     chats = chats[both == 2]

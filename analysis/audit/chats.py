@@ -40,17 +40,22 @@ class Observed(NamedTuple):
 
     def mean(self, values: "pd.Series[float]") -> "pd.Series[float]":
         """For each chat, the mean of `values`, which are indexed like `replies`. NaN if none."""
-        return self.sum(values) / self.tally(values)
+        sums, counts = self._totals(values)
+        return pd.Series(sums / counts)
 
     def tally(self, values: "pd.Series[float]") -> "pd.Series[float]":
-        return self.sum(values * 0 + 1)
+        return pd.Series(self._totals(values)[1])
 
     def sum(self, values: "pd.Series[float]") -> "pd.Series[float]":
+        return pd.Series(self._totals(values)[0])
+
+    def _totals(self, values: "pd.Series[float]") -> np.ndarray:
+        """Each chat's sum, and each chat's count. Both are NaN where it has no value."""
         numbers = values.to_numpy(float)
         known = ~np.isnan(numbers)
         chat = self.replies["chat"].to_numpy()[values.index][known]
-        sums = np.bincount(chat, numbers[known], len(self.chats))
-        return pd.Series(np.where(np.bincount(chat, minlength=len(sums)) > 0, sums, np.nan))
+        sums, counts = (np.bincount(chat, x, len(self.chats)) for x in (numbers[known], None))
+        return np.where(counts > 0, [sums, counts], np.nan)
 
 
 def observe(format: Format, verdicts: pd.DataFrame, messages: pd.DataFrame) -> Observed:

@@ -18,7 +18,7 @@ def log_lengths(replies: pd.DataFrame) -> pd.DataFrame:
     """Of each reply, and of the message that it answers. An erased text counts as a usual one."""
     own, heard = (np.log1p(replies[name].astype(float)) for name in ("chars", "heard_chars"))
     logs = pd.DataFrame({"own": own, "heard": heard})
-    return logs.fillna(logs.median()).fillna(0)
+    return logs.fillna(logs.median()).fillna(0) if np.isnan([own, heard]).any() else logs
 
 
 def unexplained(times_ms: "pd.Series[float]", seen: Observed) -> "pd.Series[float]":

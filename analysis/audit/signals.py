@@ -51,19 +51,20 @@ def rhythm(seen: Observed) -> pd.DataFrame:
     lengths = log_lengths(replies)
     slowness = normal_scores(unexplained(replies["delay_ms"], seen), room)
     level = level_of(slowness, seen)
-    unevenness = normal_scores(_change(slowness, chat).abs(), room)
+    slower = _change(slowness, chat)
+    unevenness = normal_scores(slower.abs(), room)
     measures = {
         "level": level.estimate,
         "extremity": level.z.abs(),
         "spread": seen.sum(unevenness) / seen.tally(unevenness) ** 0.5,
     }
     for name in lengths:
-        measures[f"{name}_length"] = _slope(slowness, lengths[name], level, seen)
+        measures[f"{name}_length"] = _slope(slower, lengths[name], level, seen)
     return pd.DataFrame(measures)
 
 
 def _slope(
-    slowness: "pd.Series[float]", length: "pd.Series[float]", level: Level, seen: Observed
+    slower: "pd.Series[float]", length: "pd.Series[float]", level: Level, seen: Observed
 ) -> "pd.Series[float]":
     """How much more than the curve a chat's delays grow with length, in standard errors.
 
@@ -73,7 +74,7 @@ def _slope(
     replies = seen.replies.loc[length.index]
     longer = _change(length, replies["chat"])
     mean = seen.mean(length - length.groupby(replies["room_n"]).transform("mean"))
-    score = seen.sum(longer * _change(slowness, replies["chat"])).fillna(0)
+    score = seen.sum(longer * slower).fillna(0)
     score += level.noise * mean * level.estimate
     scale = (seen.sum(longer**2).fillna(0) + level.noise * level.trust * mean**2) ** 0.5
     return (score / scale[scale > 1e-6]).round(9).reindex(seen.chats.index)
@@ -81,10 +82,11 @@ def _slope(
 
 def _change(values: "pd.Series[float]", chat: "pd.Series[int]") -> "pd.Series[float]":
     """How far each value is from the chat's earlier ones, scaled to have one variance (Helmert)."""
-    earlier = values.groupby(chat).cumcount()
-    earlier = earlier.where(earlier > 0)
-    mean = (values.groupby(chat).cumsum() - values) / earlier
-    return ((values - mean) * (earlier / (earlier + 1)) ** 0.5).round(9)
+    numbers, chats = values.to_numpy(), values.groupby(chat)
+    earlier = chats.cumcount().to_numpy(float, copy=True)
+    earlier[earlier == 0] = np.nan
+    mean = (chats.cumsum().to_numpy() - numbers) / earlier
+    return pd.Series(((numbers - mean) * (earlier / (earlier + 1)) ** 0.5).round(9), values.index)
 
 
 _LONG_WAIT_QUANTILE = 0.98

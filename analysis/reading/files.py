@@ -17,6 +17,7 @@ from analysis.reading.records import from_records, json_records
 from analysis.reading.tidy import tidy, unify
 from analysis.reading.workbook import ZIP_SIGNATURE, check_size, from_workbook
 from analysis.text_files import decode
+from analysis.writing.package import stated_encoding
 
 _JSON = re.compile(r'(?:```\w*)?[\s\[]*\{\s*"')
 
@@ -49,6 +50,8 @@ def read_cells(file: Path, layout: Layout, encoding: str | None = None) -> pd.Da
     data = file.read_bytes()
     if data.startswith(ZIP_SIGNATURE):
         return from_workbook(data, layout)
+    # To detect even ASCII, chardet loads its models, which takes a tenth of a small report's time.
+    encoding = encoding or stated_encoding(file)
     text = decode(data, encoding).replace("\r\n", "\n").replace("\r", "\n")
     if _JSON.match(text) or file.suffix.lower() in (".jsonl", ".ndjson", ".json"):
         return from_records(json_records(text, layout), layout)

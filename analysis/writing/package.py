@@ -54,6 +54,12 @@ def hashes(package: dict[str, Any]) -> dict[str, str]:
     return {x["path"]: x.get(_FIRST_HASH) or x["hash"] for x in package.get("resources", ())}
 
 
+def stated_encoding(file: Path) -> str | None:
+    """That of a file which is still as an export wrote it."""
+    written = hashes(read(file.parent)).get(file.name)
+    return "utf-8" if written and written == hash_of(file) else None
+
+
 def is_unchanged(package: dict[str, Any]) -> bool:
     if list(package) == ["name", "title", "resources"]:  # the first version had no checksum
         return bool(package["title"] == TITLE)

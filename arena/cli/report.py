@@ -2,7 +2,9 @@
 
 import json
 import os
+import sys
 from collections.abc import Collection, Iterable
+from importlib.util import LazyLoader, find_spec, module_from_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -101,8 +103,6 @@ def command(
     """
     from analysis import AnalysisError
 
-    # The matrices are small, and the threads of NumPy's BLAS would only spin as they wait.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     db_source = click.get_current_context().get_parameter_source("db")
     if table is not None and db_source is ParameterSource.COMMANDLINE:
         raise click.UsageError("A report reads either TABLE or --db. Leave one of them out.")
@@ -115,12 +115,31 @@ def command(
     for target in (html, figures):
         if target and str(target) != "-":
             _keep_out_of_a_release(target, table)
+    _load_less()
     try:
         with notes_on_stderr():
             summary = _summarize(table, db, rooms, tags, encoding, column, **choices)
             _present(summary, as_json, html, figures)
     except AnalysisError as error:
         raise click.ClickException(str(error)) from error
+
+
+def _load_less() -> None:
+    """Most of a small report's time goes into starting its libraries."""
+    # The matrices are small, and the threads of NumPy's BLAS would only spin as they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # To find plug-ins, pydantic would read the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    import numpy
+
+    # SciPy imports all of NumPy, even its Fortran tools. These parts now load when they are used.
+    for part in ("f2py", "testing", "polynomial", "ctypeslib"):
+        name = f"numpy.{part}"
+        if name not in sys.modules and (spec := find_spec(name)) and spec.loader:
+            spec.loader = LazyLoader(spec.loader)
+            module = sys.modules[name] = module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(numpy, part, module)
 
 
 def _keep_out_of_a_release(target: Path, table: Path | None) -> None:

@@ -8,7 +8,7 @@ from hashlib import sha256
 from random import Random
 
 from arena import languages
-from arena.text.filters import MASK
+from arena.text import MASK
 
 # No digits, and no letter that handwriting or a projector makes into one, or into a U or V.
 CODE_LETTERS = "CDFHJKMNPRTWXY"

@@ -6,6 +6,9 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
+# Or every command would wait for each table's validator, though few are ever used.
+SQLModel.model_config["defer_build"] = True
+
 _NEVER_REUSES_IDS = {"sqlite_autoincrement": True}
 
 CLASS_TOKEN_HASH = "class"

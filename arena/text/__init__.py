@@ -1,1 +1,3 @@
 """What may be said: checks, typography and filters."""
+
+MASK = "***"

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from random import Random
 
 # Guesses, for a room that has not yet heard anyone. Most phones add the capital themselves.
+STYLE_STEP = "style"
+"""The kind of the step with which a trace records a restyling."""
+
 CAPITALS_CHANCE = 0.55
 FULL_STOPS_CHANCE = 0.3
 MARKS_CHANCE = 0.75

@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING
 
 import bots
 from arena.text.messages import fit
-from arena.text.style import Style, restyle
+from arena.text.style import STYLE_STEP, Style, restyle
 from bots import stock
 
 if TYPE_CHECKING:  # A plug-in's process starts faster without the store.
     from arena.store.changes import Trace
     from arena.store.tables import MessageRow
     from arena.study.model import Study
-
-STYLE_STEP = "style"
 
 
 class Hung(bots.BotError):

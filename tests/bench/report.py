@@ -12,7 +12,7 @@ from statistics import median
 from tests.bench.datasets import measure
 from tests.support.server import ARENA
 
-TURNS = 5
+TURNS = 11
 CLASS = "simulate classroom --players 30 --rounds 3 --seed 1 --db other.db"
 REPORTS = ("--db {}.db", "--db {}.db --json", "data --json", "data/verdicts.csv --json")
 

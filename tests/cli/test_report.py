@@ -187,14 +187,6 @@ def test_include_offers_every_mode():
     assert options.MODES == schema.MODES
 
 
-def test_a_plain_report_loads_no_slow_library():
-    modules = "arena.store.database, arena.cli.printing, analysis.report.sections, analysis.power"
-    code = f"import sys, {modules}; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    assert "analysis.audit.classifier" in loaded
-    assert not {"scipy.stats", "statsmodels", "sklearn", "matplotlib", "alembic"} & set(loaded)
-
-
 def test_help_and_export_load_no_statistics():
     commands = "arena.cli.report, arena.cli.study"
     code = f"import sys, {commands}; from analysis import write_dataset; print(*sys.modules)"

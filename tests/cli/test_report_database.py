@@ -1,14 +1,17 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
 from sqlmodel import Session
 
-from analysis import write_dataset
+from analysis import read_verdicts, write_dataset
 from arena.cli import arena
 from arena.cli.stored import stored_tables
 from arena.store.database import open_for_writing
 from arena.store.tables import GameRow, MessageRow, PlayerRow, RoomRow, SeatRow, VerdictRow
+from tests.support.needs import ROOT
 
 NOON = "2025-03-04T12:00:00Z"
 
@@ -75,6 +78,44 @@ def test_the_database_and_its_export_agree(db, tmp_path, options, counts):
         write_dataset(tmp_path, tables)
     exported = report(str(tmp_path), *options)
     assert (exported.stdout, exported.stderr) == (stored.stdout, stored.stderr)
+
+
+REPORT_THEN_NAME_THE_MODULES = """
+import sys
+from arena.cli import arena
+arena(["report", *sys.argv[1:]], standalone_mode=False)
+print(*sys.modules, file=sys.stderr)
+from numpy.polynomial import Polynomial
+assert Polynomial([1, 2])(3) == 7, "what was put off still loads"
+"""
+NEVER_NEEDED = {
+    *("scipy.stats", "statsmodels", "sklearn", "matplotlib", "alembic", "flask", "openpyxl"),
+    *("numpy.f2py.crackfortran", "unittest", "bots", "arena.text.filters"),
+}
+
+
+@pytest.mark.parametrize("source", ["database", "export"])
+def test_a_plain_report_loads_no_slow_library(db, tmp_path, source):
+    arguments, unneeded = ["--db", db], NEVER_NEEDED
+    if source == "export":
+        with stored_tables(db) as tables:
+            write_dataset(tmp_path, tables)
+        arguments, unneeded = [tmp_path, "--json"], {*unneeded, "sqlalchemy", "pydantic", "rich"}
+    command = [sys.executable, "-c", REPORT_THEN_NAME_THE_MODULES, *arguments]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", check=True)
+    loaded = set(run.stderr.split())
+    assert "analysis.audit.classifier" in loaded
+    assert not unneeded & loaded
+
+
+def test_only_an_unchanged_export_is_read_without_guessing_its_encoding(tmp_path, monkeypatch):
+    write_dataset(tmp_path, {"verdicts": [{"witness": "Café José", "judged_human": True}]})
+    file = tmp_path / "verdicts.csv"
+    with monkeypatch.context() as patch:
+        patch.delattr("chardet.detect_all")
+        assert read_verdicts(file)["witness"].tolist() == ["Café José"]
+    file.write_bytes(file.read_bytes().decode().encode("utf-16"))
+    assert read_verdicts(file)["witness"].tolist() == ["Café José"]
 
 
 def test_the_terminal_and_the_page_have_the_audit(db):

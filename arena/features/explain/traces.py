@@ -9,7 +9,8 @@ from typing import Any
 
 from arena.store.changes import Trace
 from arena.study.model import Study
-from arena.text.filters import MASK, is_worrying, mask
+from arena.text import MASK
+from arena.text.filters import is_worrying, mask
 
 Step = dict[str, Any]
 

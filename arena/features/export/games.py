@@ -15,7 +15,7 @@ from arena.game.results import SeatFacts
 from arena.store.imported import UNTIMED
 from arena.store.redactions import Redactions
 from arena.store.results import GAME, MESSAGE, OLDEST_FIRST, SEAT, json_text, parsed
-from arena.witnesses.replies import STYLE_STEP
+from arena.text.style import STYLE_STEP
 
 _FAULT = attrgetter("fault")
 

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable
 
+from arena.text import MASK
 from arena.text.filters import contacts, swearing, worry
 from arena.text.filters.letters import Span, fold, origins
 
 __all__ = ["contact_details", "is_worrying", "mask", "without_masks"]
-
-MASK = "***"
 
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _OVERRIDE = "\u202e"
