@@ -212,14 +212,14 @@ def is_bots(row: Row) -> bool:
 
 def authors_in(value: Any) -> Iterator[str]:
     """The people whom a trace names as the source of a reply."""
-    if isinstance(value, dict):
-        if value.get("author"):
-            yield str(value["author"])
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        for each in value:
-            if not isinstance(each, str | int):
-                yield from authors_in(each)
+    parts = [value]
+    for each in parts:
+        if isinstance(each, dict):
+            if each.get("author"):
+                yield str(each["author"])
+            parts += each.values()
+        elif isinstance(each, (list, tuple)):
+            parts += each
 
 
 def _plain(text: str) -> str:

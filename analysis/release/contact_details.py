@@ -69,6 +69,7 @@ _WITH_DIGITS = (
 
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"(?:\(?\+ ?|\()?\d(?:(?:[^\S\n]|[./‐-―-]|\) ?| ?\(| [/-] )?\d){6,}+")
+_SEVEN_DIGITS = re.compile(r"\d(?:\D{0,3}\d){6}")  # in every _NUMBER, and quicker to search for
 _YEAR_OR_TIME = r"(?:(?:1\d|20)\d\d|[012]?\d\.[0-5]\d)"
 _ORDINARY = re.compile(
     rf"(?:{_DATE}|{_YEAR_OR_TIME})(?:(?: ?[/–-] ?| )(?:{_DATE}|{_YEAR_OR_TIME}))*|{_DATE} \d\d?"
@@ -90,8 +91,9 @@ _ANNOUNCED = re.compile(
 _NEARBY, _LONGEST = 30, 48
 
 
-def _compiled(patterns: dict[str, str]) -> list[tuple[list[str], re.Pattern[str]]]:
-    return [(hints.split("|"), re.compile(x, re.IGNORECASE)) for hints, x in patterns.items()]
+def _compiled(patterns: dict[str, str]) -> list[tuple[str, re.Pattern[str]]]:
+    pairs = ((hint, x) for hints, x in patterns.items() for hint in hints.split("|"))
+    return [(hint, re.compile(x, re.IGNORECASE)) for hint, x in pairs]
 
 
 _SURE_SHAPES, _CHAT_SHAPES = _compiled(_SURE), _compiled(_IN_CHAT)
@@ -100,8 +102,10 @@ _DIGIT_SHAPES = [re.compile(pattern, re.IGNORECASE) for pattern in _WITH_DIGITS]
 
 def sure_details(text: str) -> list[Span]:
     """E-mail addresses, full links, phone numbers and streets. Fit for any text, even a script."""
-    numbers = [found.span() for found in _NUMBER.finditer(text) if _is_phone(found)]
-    return numbers + _spans(_hinted(_SURE_SHAPES, text), text)
+    numbers = _NUMBER.finditer(text) if _SEVEN_DIGITS.search(text) else ()
+    return [each.span() for each in numbers if _is_phone(each)] + _spans(
+        _hinted(_SURE_SHAPES, text), text
+    )
 
 
 def details(text: str) -> list[Span]:
@@ -110,9 +114,9 @@ def details(text: str) -> list[Span]:
     return sure_details(text) + _spans(patterns, text)
 
 
-def _hinted(shapes: list[tuple[list[str], re.Pattern[str]]], text: str) -> list[re.Pattern[str]]:
+def _hinted(shapes: list[tuple[str, re.Pattern[str]]], text: str) -> list[re.Pattern[str]]:
     lower = text.lower()
-    return [pattern for hints, pattern in shapes if any(map(lower.__contains__, hints))]
+    return list(dict.fromkeys([pattern for hint, pattern in shapes if hint in lower]))
 
 
 def _spans(patterns: Iterable[re.Pattern[str]], text: str) -> list[Span]:

@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from analysis.release.masking import wording
+
 REMOVED = "[removed]"
 _LETTERS = "bcdfghjkmnpqrstvwxz"
 _PREFIXES = {"games": "g", "players": "p", "rooms": "r"}
@@ -29,9 +31,12 @@ class Replacer:
         """Replaces in a text, or in all the texts within a JSON value."""
         if isinstance(value, str):
             return self._in_text(value)
+        # One search of the whole is quicker than one of each text, and most traces hold no id.
+        if self._by_word.keys().isdisjoint(_WORD.findall("\n".join(wording(value, but=())))):
+            return value
         if isinstance(value, dict):
             return {key: self.apply(each) for key, each in value.items()}
-        return [self.apply(each) for each in value] if isinstance(value, list | tuple) else value
+        return [self.apply(each) for each in value]
 
     def _in_text(self, text: str) -> str:
         words = self._by_word.keys() & _WORD.findall(text)

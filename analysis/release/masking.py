@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from difflib import SequenceMatcher, get_close_matches
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -16,6 +17,7 @@ Words = tuple[str, ...]
 
 _WORD = re.compile(r"[^\W_]+")
 _ESCAPE = re.compile(r"(\\[nrt])")
+_TEXTS_REMEMBERED = 50_000
 _TELLING_LETTERS = 5
 _TELLING_LETTERS_FROM_A_BOT = 3
 # Parts of many addresses, which alone point to nobody.
@@ -34,7 +36,10 @@ class Masking:
     """
 
     def __init__(self, find_more: Finder) -> None:
-        self._find_more = find_more
+        # Each text is searched twice: when it is noted, and when it is masked.
+        self._find = lru_cache(_TEXTS_REMEMBERED)(
+            lambda text: (*contact_details.details(text), *find_more(text))
+        )
         self._phrases: set[Words] = set()
         self._lengths: dict[str, set[int]] = defaultdict(set)
         """The lengths of the phrases, by their first word."""
@@ -85,9 +90,6 @@ class Masking:
             return _masked(text, [(run[0].start(), run[-1].end()) for run in runs])
 
         return _reworded(trace, masked) if known else trace
-
-    def _find(self, text: str) -> list[Span]:
-        return [*contact_details.details(text), *self._find_more(text)]
 
     def _known(self, scopes: Iterable[object]) -> set[Words]:
         return {words for scope in scopes for words in self._details.get(scope, ())}
@@ -143,15 +145,16 @@ def _masked(text: str, spans: Iterable[Span]) -> str:
     return "".join(parts) + text[done:]
 
 
-def wording(value: Any) -> list[str]:
+def wording(value: Any, but: Collection[str] = _NOT_WORDING) -> list[str]:
+    """The texts within a JSON value, `but` for those under these keys."""
     texts: list[str] = []
     stack = [value]
     while stack:
         if isinstance(each := stack.pop(), str):
             texts.append(each)
         elif isinstance(each, dict):
-            stack += [x for key, x in each.items() if key not in _NOT_WORDING]
-        elif isinstance(each, list | tuple):
+            stack += [x for key, x in each.items() if key not in but]
+        elif isinstance(each, (list, tuple)):
             stack += each
     return texts[::-1]
 

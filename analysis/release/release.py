@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from analysis.errors import AnalysisError
+from analysis.progress import Tracker
 from analysis.release import settings
 from analysis.release.consent import Consent, authors_in, is_bots, said_in
 from analysis.release.ids import NewIds
@@ -84,7 +85,7 @@ class Release:
         self._dropped = dict.fromkeys(_TEXTS, 0)
         self._players = self._never_asked = self._quoting = 0
 
-    def take(self, tables: Mapping[str, Iterable[Row]]) -> None:
+    def take(self, tables: Mapping[str, Iterable[Row]], second_pass: Tracker) -> None:
         """Reads every row before any is given out: a later row may forbid an earlier one's text."""
         rooms = list(tables["rooms"])
         for room in rooms:
@@ -92,8 +93,10 @@ class Release:
         for name in ("players", "games", "verdicts", "messages", "answers", "rooms", "tags"):
             rows = rooms if name == "rooms" else tables[name]
             self._spool.put(name, ((self._note(name, row), row) for row in rows))
+        if not (self._consent.quotes or self.withholds):
+            return
         # A second pass, since a bot may repeat a quotation or a withheld text in its turn.
-        for row in self._spool.rows("messages") if self._consent.quotes or self.withholds else ():
+        for row in second_pass.rows("messages", self._spool.rows("messages")):
             quotes = self._consent.quotes.quotes(said_in("messages", row))
             if quotes or (not is_bots(row) and self._is_withheld("messages", row)):
                 self._consent.mark_private(row)
@@ -285,6 +288,8 @@ class Spool:
         # A database with no name is a file that no other program sees, and that dies with this one.
         self._db = sqlite3.connect("")
         self._db.execute("CREATE TABLE spool (name TEXT, sort_key TEXT, content BLOB)")
+        # Without it, each reading would first copy the rows' whole content in order to sort them.
+        self._db.execute("CREATE INDEX in_order ON spool (name, sort_key)")
 
     def put(self, name: str, rows: Iterable[tuple[str, Row]]) -> None:
         values = ((name, sort_key, pickle.dumps(row)) for sort_key, row in rows)

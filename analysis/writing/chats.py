@@ -1,16 +1,18 @@
 """Writes chats.jsonl, in which a row is a whole game. It repeats what the written tables hold."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+from analysis.progress import Tracker
 from analysis.release.release import Spool
-from analysis.schema import TABLES, Column, Row
+from analysis.schema import TABLES, Column, Row, Schema
 from analysis.writing.text_tables import as_json
+
+Cells = Mapping[str, Iterable[list[object]]]
 
 NAME = "chats"
 FILE = f"{NAME}.jsonl"
@@ -45,23 +47,24 @@ _PARTS = {
 }
 
 
-def write_chats(folder: Path) -> None:
-    """In the order of the games."""
+def write_chats(folder: Path, schema: Schema, tables: Cells, tracker: Tracker) -> None:
+    """From the tables' cells, in the order of the games."""
     with closing(Spool()) as spool, (folder / FILE).open("w", encoding="utf-8", newline="") as file:
-        spool.put(NAME, _parts(folder))
-        for _, parts in groupby(spool.rows(NAME), itemgetter("game_id")):
+        spool.put(NAME, _parts(schema, tables))
+        for _, parts in tracker.rows(NAME, groupby(spool.rows(NAME), itemgetter("game_id"))):
             file.write(as_json(_chat(parts)) + "\n")
 
 
-def _parts(folder: Path) -> Iterator[tuple[str, Row]]:
+def _parts(schema: Schema, tables: Cells) -> Iterator[tuple[str, Row]]:
     """A table's neighbouring rows of one game travel together, which is much faster."""
     places: dict[object, str] = {}
     for table, columns in _PARTS.items():
-        with (folder / f"{table}.jsonl").open("rb") as lines:
-            for game_id, rows in groupby(map(json.loads, lines), itemgetter("game_id")):
-                kept = [{each.name: row[each.name] for each in columns} for row in rows]
-                place = places.setdefault(game_id, f"{len(places):012}")
-                yield place, {"game_id": game_id, "table": table, "rows": kept}
+        names, header = [each.name for each in columns], schema[table].names
+        wanted = itemgetter(*map(header.index, names))
+        for game_id, rows in groupby(tables[table], itemgetter(header.index("game_id"))):
+            kept = [dict(zip(names, wanted(row), strict=True)) for row in rows]
+            place = places.setdefault(game_id, f"{len(places):012}")
+            yield place, {"game_id": game_id, "table": table, "rows": kept}
 
 
 def _chat(parts: Iterator[dict[str, Any]]) -> Row:

@@ -1,29 +1,37 @@
 """Writes a whole dataset."""
 
 import logging
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from analysis.errors import AnalysisError
+from analysis.progress import SAVING, Progress, Tracker
 from analysis.release import review
 from analysis.release.masking import Finder
 from analysis.release.release import Release, Reviewed, in_modes
 from analysis.saving import staged
 from analysis.schema import TABLES, Row, Schema, schema_of
-from analysis.writing import chats, descriptions, package, privacy, replacing, studies, tags
+from analysis.writing import (
+    chats,
+    descriptions,
+    package,
+    privacy,
+    replacing,
+    studies,
+    tags,
+    workbook,
+)
 from analysis.writing.about import CITATION_FILE, About, checked
 from analysis.writing.replacing import LossCheck
-from analysis.writing.text_tables import complete, write_table
-from analysis.writing.workbook import write_workbook
+from analysis.writing.text_tables import WrittenCells, complete, write_table
 
 log = logging.getLogger(__name__)
 
 Tables = Mapping[str, Iterable[Row]]
-Progress = Callable[[str, str, int], object]
-_PROGRESS_ROWS = 1000
 
 
 def write_dataset(
@@ -43,8 +51,8 @@ def write_dataset(
 
     Each iterable is read once, a row at a time. A table that is not given has no rows, and a key
     that a row lacks is a missing value. `files` gives each room's study file and scripts by path.
-    `progress` is told the step ("Reading", for a release, "Writing" and "Filling the
-    sheet"), the table and its rows so far.
+    `progress` is told the step, such as "Writing", the table and its rows so far. For "Saving",
+    these are the workbook and all of its rows.
 
     A `release` holds the rooms of these `modes`. It drops any text that holds one of the phrases in
     `withhold`, and besides contact details it masks the spans that `also_mask` finds in a text.
@@ -87,7 +95,7 @@ def write_dataset(
 def _private(
     folder: Path, schema: Schema, tables: Tables, files: studies.RoomFiles, progress: Progress
 ) -> dict[str, int]:
-    with _replacing(folder, tables) as (stage, watched):
+    with _replacing(folder, tables, progress) as (stage, watched):
         counts = _write(stage, schema, tags.with_matching_tags(watched), files, progress, About())
         package.write_package(stage, schema, About(), release=False, withholds=False)
         privacy.restrict(stage.rglob("*"))
@@ -112,9 +120,10 @@ def _release(
             "Give --withhold again, or choose another folder."
         )
     was_private = bool(package.read(folder)) and not package.is_release(folder)
-    with _replacing(folder, tables) as (stage, watched):
+    with _replacing(folder, tables, progress) as (stage, watched):
         matching = tags.with_matching_tags(watched, public.old_id)
-        public.take({x: _tracked("Reading", x, matching[x], progress) for x in matching})
+        reading, rereading = Tracker(progress, "Reading"), Tracker(progress, "Checking")
+        public.take(reading.tables(matching), rereading)
         rows = {name: public.rows(name) for name in TABLES}
         counts = _write(stage, schema, rows, public.files(files), progress, about, public.unchecked)
         (stage / CITATION_FILE).write_bytes(about.citation().encode())
@@ -134,13 +143,13 @@ def _release(
 
 
 @contextmanager
-def _replacing(folder: Path, tables: Tables) -> Iterator[tuple[Path, Tables]]:
+def _replacing(folder: Path, tables: Tables, progress: Progress) -> Iterator[tuple[Path, Tables]]:
     """Where to write, and the rows to write. The earlier export goes only if nothing is lost."""
     losses = LossCheck(folder)
     with staged(folder, [studies.FOLDER]) as stage:
         yield stage, {name: losses.watch(name, rows) for name, rows in tables.items()}
         replacing.check_replaceable(folder)  # again, since a large export takes minutes
-        losses.check()
+        losses.check(Tracker(progress, "Comparing the earlier"))
 
 
 def _write(
@@ -153,24 +162,20 @@ def _write(
     unchecked: str | None = None,
 ) -> dict[str, int]:
     """Only a release says what is `unchecked`."""
-    rooms, counts = list(tables["rooms"]), {}
-    for name, rows in {**tables, "rooms": rooms, "tags": tags.distinct(tables["tags"])}.items():
-        counts[name] = write_table(stage, name, _tracked("Writing", name, rows, progress), schema)
-    chats.write_chats(stage)
-    write_workbook(stage, schema, partial(_tracked, "Filling the sheet", progress=progress))
+    rooms, writing = list(tables["rooms"]), Tracker(progress, "Writing")
+    tables = {**tables, "rooms": rooms, "tags": tags.distinct(tables["tags"])}
+    with ExitStack() as stack:
+        cells = {x: WrittenCells(stack.enter_context(TemporaryFile(dir=stage))) for x in tables}
+        for name, rows in writing.tables(tables).items():
+            write_table(stage, name, rows, schema, cells[name])
+        counts = {name: each.count for name, each in cells.items()}
+        chats.write_chats(stage, schema, Tracker(progress, "Gathering").tables(cells), writing)
+        saving = partial(progress, SAVING, workbook.FILE, sum(counts.values()))
+        sheets = Tracker(progress, "Filling the sheet").tables(cells)
+        workbook.write_workbook(stage, schema, sheets, saving)
     studies.write_studies(stage, rooms, files)
     (stage / descriptions.CODEBOOK_FILE).write_bytes(descriptions.codebook(schema).encode())
     (stage / package.CARD_FILE).write_bytes(
         descriptions.card(stage, schema, counts, rooms, about, unchecked).encode()
     )
     return counts
-
-
-def _tracked(step: str, table: str, rows: Iterable[Row], progress: Progress) -> Iterator[Row]:
-    count = 0
-    for count, row in enumerate(rows, start=1):
-        if count % _PROGRESS_ROWS == 0:
-            progress(step, table, count)
-        yield row
-    if not count or count % _PROGRESS_ROWS:
-        progress(step, table, count)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from analysis.errors import AnalysisError
+from analysis.progress import Tracker
 from analysis.saving import not_ours
 from analysis.schema import MODES, TABLES, Row
 from analysis.writing import about, chats, descriptions, package, studies, workbook
@@ -74,12 +75,12 @@ class LossCheck:
                 self._coming[self._row_key(table, row)] += 1
             yield row
 
-    def check(self) -> None:
+    def check(self, tracker: Tracker) -> None:
         """Raises if an earlier row is not among the new ones. Call it once all are watched."""
         lost: dict[str, set[object]] = {table: set() for table in _BY_CONTENT}
         rooms, spared = set(), set()
         for table in self._columns:
-            for row in _rows(self._folder, table):
+            for row in tracker.rows(table, _rows(self._folder, table)):
                 key, mark = (
                     row["room" if table == "rooms" else "game_id"],
                     self._row_key(table, row),

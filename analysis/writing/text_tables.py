@@ -2,15 +2,18 @@
 
 import csv
 import json
+import pickle
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import IO
 
 from analysis.errors import AnalysisError
 from analysis.schema import TABLES, Row, Schema
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
-_NESTED = frozenset({list, tuple, dict})
+_PLAIN = frozenset({str, int, float, bool, type(None)})
+_NESTED = (list, tuple, dict)
 # JSON allows these raw, but `str.splitlines` and some editors end a line at them.
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
@@ -30,9 +33,29 @@ def complete(
         yield record
 
 
-def write_table(folder: Path, name: str, records: Iterable[Row], schema: Schema) -> int:
-    """Writes complete rows, and counts them. In CSV, arrays and objects are JSON text."""
-    number = 0
+class WrittenCells:
+    """A table's rows as lists, with arrays and objects as JSON text, in a nameless file.
+
+    These are read much faster than the JSONL, whose traces would have to be parsed.
+    """
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.count = 0
+
+    def append(self, cells: list[object]) -> None:
+        pickle.dump(cells, self._file)
+        self.count += 1
+
+    def __iter__(self) -> Iterator[list[object]]:
+        self._file.seek(0)
+        return (pickle.load(self._file) for _ in range(self.count))
+
+
+def write_table(
+    folder: Path, name: str, records: Iterable[Row], schema: Schema, written: WrittenCells
+) -> None:
+    """Writes complete rows. In CSV, arrays and objects are JSON text."""
     with (
         (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as csv_file,
         (folder / f"{name}.jsonl").open("w", encoding="utf-8", newline="") as jsonl_file,
@@ -51,14 +74,14 @@ def write_table(folder: Path, name: str, records: Iterable[Row], schema: Schema)
                 raise AnalysisError(
                     f"Row {number} of {name} cannot be written: {error}."
                 ) from error
-    return number
+            written.append(cells)
 
 
 def _encoded(record: Row) -> tuple[str, list[object]]:
     """The JSON line and the cells. Traces are most of an export, so each is encoded only once."""
-    if _NESTED.isdisjoint(map(type, record.values())):
+    if _PLAIN.issuperset(map(type, record.values())):
         return as_json(record), list(record.values())
-    nested = {name: as_json(x) for name, x in record.items() if type(x) in _NESTED}
+    nested = {name: as_json(x) for name, x in record.items() if isinstance(x, _NESTED)}
     line = as_json({**record, **dict.fromkeys(nested)})
     for name, text in reversed(nested.items()):
         # Within a string the quotes would be escaped, so this finds only the key.

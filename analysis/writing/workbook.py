@@ -1,17 +1,15 @@
 """Copies the tables into one workbook, in which text is never taken for anything else."""
 
-import json
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from analysis.schema import Row, Schema
-from analysis.writing.text_tables import as_json
+from analysis.schema import Schema
 
 log = logging.getLogger(__name__)
 
@@ -33,19 +31,21 @@ Cells = Iterable[object]
 
 
 def write_workbook(
-    folder: Path, schema: Schema, tracked: Callable[[str, Iterable[Row]], Iterable[Row]]
+    folder: Path,
+    schema: Schema,
+    tables: Mapping[str, Iterable[Cells]],
+    saving: Callable[[], object],
 ) -> None:
-    """From the JSONL files in `folder`. A last sheet explains every column."""
-    files = {name: folder / f"{name}.jsonl" for name in schema}
-    is_large = sum(file.stat().st_size for file in files.values()) > MOST_BYTES_IN_MEMORY
+    """Beside the tables' JSONL files. A last sheet explains every column."""
+    is_large = sum((folder / f"{x}.jsonl").stat().st_size for x in schema) > MOST_BYTES_IN_MEMORY
     # The temporary files hold private rows, so they stay in the export's own folder.
     options = {"constant_memory": is_large, "tmpdir": folder, "use_zip64": True}
     book = xlsxwriter.Workbook(folder / FILE, options)
     sheets = _Sheets(book)
-    for name, file in files.items():
-        rows = tracked(name, _rows(file))
-        sheets.add(name, schema[name].names, (row.values() for row in rows))
+    for name, table in schema.items():
+        sheets.add(name, table.names, tables[name])
     sheets.add("codebook", ("table", "column", "type", "meaning"), _codebook(schema))
+    saving()
     try:
         book.close()
     except FileCreateError as error:
@@ -74,12 +74,14 @@ class _Sheets:
             if part and not row:
                 sheet = self._new_sheet(f"{name} (part {part + 1})", header)
             for column, value in enumerate(cells):
-                if isinstance(value, bool):
-                    sheet.write_boolean(row + 1, column, value)
-                elif isinstance(value, (int, float)):
-                    sheet.write_number(row + 1, column, value)
-                elif value is not None:
+                if value is None:
+                    continue
+                if isinstance(value, str):
                     self._write_text(sheet, row + 1, column, value)
+                elif isinstance(value, bool):
+                    sheet.write_boolean(row + 1, column, value)
+                else:
+                    sheet.write_number(row + 1, column, value)
 
     def _new_sheet(self, title: str, header: Sequence[str]) -> Any:
         sheet = self._book.add_worksheet(title)
@@ -89,24 +91,19 @@ class _Sheets:
             sheet.write_string(0, column, name, self._bold)
         return sheet
 
-    def _write_text(self, sheet: Any, row: int, column: int, value: object) -> None:
-        text = self._fitted(value if isinstance(value, str) else as_json(value))
+    def _write_text(self, sheet: Any, row: int, column: int, text: str) -> None:
+        if 2 * len(text) > CELL_UNITS:
+            text = self._fitted(text)
         if "_x" in text and text.isprintable() and len(runs := _INSIDE_A_CODE.split(text)) > 1:
             sheet.write_rich_string(row, column, self._text, *runs, self._text)
         else:
             sheet.write_string(row, column, text, self._text)
 
     def _fitted(self, text: str) -> str:
-        if 2 * len(text) <= CELL_UNITS or len(units := text.encode("utf-16-le")) <= 2 * CELL_UNITS:
+        if len(units := text.encode("utf-16-le")) <= 2 * CELL_UNITS:
             return text
         self.cut_cells += 1
         return units[: 2 * (CELL_UNITS - len(CUT))].decode("utf-16-le", "ignore") + CUT
-
-
-def _rows(file: Path) -> Iterator[Row]:
-    with file.open("rb") as lines:
-        for line in lines:
-            yield json.loads(line)
 
 
 def _codebook(schema: Schema) -> Iterator[Cells]:

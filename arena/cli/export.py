@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from analysis.progress import SAVING
 from arena.cli.options import MODES, db_option, room_option
 from arena.cli.stored import stored_tables
 
@@ -203,6 +204,7 @@ def _progress(totals: Mapping[str, int]) -> Iterator[Callable[[str, str, int], N
     if not console.is_terminal:
         yield _line
         return
+    totals = {**totals, "chats": totals["games"]}
     tasks: dict[str, TaskID] = {}
     with Progress(console=console, transient=True, redirect_stdout=False) as bars:
 
@@ -218,5 +220,5 @@ def _progress(totals: Mapping[str, int]) -> Iterator[Callable[[str, str, int], N
 
 
 def _line(step: str, table: str, rows: int) -> None:
-    if rows and rows % ROWS_PER_LINE == 0:
+    if rows >= ROWS_PER_LINE and (rows % ROWS_PER_LINE == 0 or step == SAVING):
         click.echo(f"{step} {table}: {rows:,} rows", err=True)

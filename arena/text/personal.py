@@ -32,6 +32,8 @@ class _Lists(NamedTuple):
     asked: dict[str, str]
     links: frozenset[str]
     capitals_mark_names: bool
+    first_words: frozenset[str]
+    """Of all the phrases that have labels."""
 
 
 @cache
@@ -50,11 +52,13 @@ def _lists(language: str) -> _Lists:
     # A country or a language points to nobody.
     locales = [Locale(code) for code in codes]
     names = (x for each in locales for x in (*each.territories.values(), *each.languages.values()))
+    labelled = {part: labels(part) for part in ("known", "before", "heads", "tails", "asked")}
     return _Lists(
         ordinary=plain("ordinary") | set(map(_plain, names)),
         links=plain("links"),
         capitals_mark_names=files[-1]["capitals_mark_names"],
-        **{part: labels(part) for part in ("known", "before", "heads", "tails", "asked")},
+        first_words=frozenset(x.partition(" ")[0] for each in labelled.values() for x in each),
+        **labelled,
     )
 
 
@@ -134,7 +138,9 @@ class _Text:
                 yield first, at + 1, "PLACE" if is_place else "NAME"
 
     def _phrases(self, labels: dict[str, str]) -> Iterator[tuple[int, int, str]]:
-        for at in range(len(self._words)):
+        for at, word in enumerate(self._words):
+            if word not in self._lists.first_words:
+                continue
             for stop in range(at + 1, min(at + MOST_WORDS + 1, len(self._words)) + 1):
                 if label := labels.get(" ".join(self._words[at:stop])):
                     yield at, stop, label

@@ -55,7 +55,9 @@ def test_an_online_study(world, study, tmp_path, monkeypatch):
     monkeypatch.setattr("arena.cli.export.ROWS_PER_LINE", 4)
     result = export(world, tmp_path / "data")
     assert "Writing messages: 4 rows" in result.stderr
+    assert "Gathering messages: 4 rows" in result.stderr
     assert "Filling the sheet messages: 4 rows" in result.stderr
+    assert "Saving dataset.xlsx: " in result.stderr
     assert "answers.csv and .jsonl: 17 rows" in result.stdout
     assert frictionless.validate(tmp_path / "data" / "datapackage.json").valid
     played = TABLES.keys() - {"tags"}

@@ -147,3 +147,17 @@ def test_a_scripts_name_cannot_choose_its_place(tmp_path):
     scripts = contents(tmp_path / "data" / "studies" / ROOM / "scripts")
     assert sorted(scripts.values()) == sorted(files.values())
     assert len({name.lower() for name in scripts} - {"nul.txt"}) == len(names)
+
+
+def test_every_pass_over_the_rows_shows_its_progress(tmp_path):
+    folder, told = tmp_path / "release", []
+    sample = Sample(ada=True).game("ada", "ada", "hello", "hi")
+    for _ in range(2):
+        told.clear()
+        sample.write(folder, release=True, withhold=["hi"], progress=lambda *x: told.append(x))
+    steps = [step for step, table, rows in told if (table, rows) == ("messages", 2)]
+    assert steps == [
+        *("Reading", "Checking", "Writing", "Gathering", "Filling the sheet"),
+        "Comparing the earlier",
+    ]
+    assert ("Writing", "chats", 1) in told
