@@ -163,13 +163,16 @@ def summarize(
     look_up = Variables(rows, chosen)
     model = None if regress is None else read_model(regress, look_up)
     asked = _Asked(look_up, filters(pairs(where, "--where COLUMN=VALUE"), look_up), model, at_least)
+    stated = {x for table in (rows, chosen.games, chosen.rooms) for x in table["format"].unique()}
     # The witnesses are named before any filter, so that a name means the same in every group.
     parts = [
         _Part(UNSTATED if is_unstated and len(tables[0]) else each, *name_setups(*tables))
         for name, each in FORMATS.items()
-        if each is not TRANSCRIPT and _has_any(*(tables := in_format(rows, chosen, name)))
+        if name in stated and each is not TRANSCRIPT
+        if _has_any(*(tables := in_format(rows, chosen, name)))
     ]
-    parts += _judged_again(*in_format(rows, chosen, TRANSCRIPT.name), all_rows)
+    if TRANSCRIPT.name in stated:
+        parts += _judged_again(*in_format(rows, chosen, TRANSCRIPT.name), all_rows)
     summary: Summary = {"formats": _formats(parts, asked)}
     for each in asked.kept:
         summary.setdefault("where", {})[each.variable.name] = each.values

@@ -96,27 +96,31 @@ def context(format: str | None = None, **tables: Rows | None) -> Context:
 
 def text(rows: pd.DataFrame, column: str, default: str = "") -> "pd.Series[Any]":
     """A column that may be absent or have gaps."""
+    return pd.Series(_filled(rows, column, default), index=rows.index, dtype=object)
+
+
+def _filled(rows: pd.DataFrame, column: str, default: str) -> np.ndarray:
     if column not in rows:
-        return pd.Series(default, index=rows.index, dtype=object)
+        return np.full(len(rows), default, object)
     values = rows[column].to_numpy(object, copy=True)
     if pd.api.types.infer_dtype(values, skipna=False) != "string":  # much quicker than `isna`
         values[pd.isna(values)] = default
     if default:
         values[values == ""] = default
-    return pd.Series(values, index=rows.index, dtype=object)
+    return values
 
 
 def _texts(name: str, given: Rows | None, defaults: Mapping[str, str]) -> pd.DataFrame:
     required, optional = _COLUMNS[name]
-    rows = frame(() if given is None else given, (*required, *optional)).reset_index(drop=True)
+    rows = frame(() if given is None else given, (*required, *optional))
     if len(rows) and (absent := [column for column in required if column not in rows]):
         raise AnalysisError(f"The {name} table has no column named {absent[0]}.")
-    columns = {each: text(rows, each, defaults.get(each, "")) for each in (*required, *optional)}
+    columns = {each: _filled(rows, each, defaults.get(each, "")) for each in (*required, *optional)}
     if name == "rooms":
-        columns["settings"] = columns["settings"].map(_settings).astype(object)
-        formats = [each.get("format", defaults["format"]) for each in columns["settings"]]
-        columns["format"] = pd.Series(formats, dtype=object)
-    return pd.DataFrame(columns)
+        columns["settings"] = np.fromiter(map(_settings, columns["settings"]), object)
+        formats = (each.get("format", defaults["format"]) for each in columns["settings"])
+        columns["format"] = np.fromiter(formats, object)
+    return pd.DataFrame(columns, dtype=object)
 
 
 def _settings(value: object) -> Settings:

@@ -2,8 +2,10 @@
 
 import atexit
 import gc
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 COMMAND_OBJECTS = 1_000_000
 GROWTH = 1.5
@@ -38,6 +40,21 @@ def collect_seldom() -> None:
     """For commands. Modules and rows hold few cycles, yet would be searched again and again."""
     gc.set_threshold(COMMAND_OBJECTS)
     atexit.register(gc.freeze)  # or they are searched once more at the exit
+
+
+@contextmanager
+def leaving_memory_to_the_system() -> Iterator[None]:
+    """After a success and the exit handlers, ends the process without freeing every object.
+
+    Only for a command that closes and flushes all that it writes.
+    """
+    atexit.register(os._exit, 0)  # the first to be registered is the last to run
+    try:
+        yield
+    except BaseException as end:
+        if not (isinstance(end, SystemExit) and end.code == 0):
+            atexit.unregister(os._exit)
+        raise
 
 
 def take_over() -> Collector:

@@ -47,9 +47,10 @@ def check_channels(seen: Observed) -> ChannelResults:
 
 def _with_times(seen: Observed) -> Observed:
     """The games that have times. If people or machines have none, all games, without times."""
-    if not seen.chats.groupby("machine")["timed"].any().all():
+    timed = seen.chats["timed"]
+    if not (timed.all() or timed.groupby(seen.chats["machine"]).any().all()):
         return seen
-    seen = seen.only(seen.chats["timed"])
+    seen = seen.only(timed)
     # A chat whose end is not on record may have been stopped at its last message.
     cut_short = seen.chats["cut_short"] | ~seen.chats["end_known"]
     return seen._replace(chats=seen.chats.assign(cut_short=cut_short), timed=True)

@@ -111,12 +111,15 @@ def _numbered(chats: pd.DataFrame, paired: bool) -> pd.DataFrame:
     )
 
 
-def _folds(chats: pd.DataFrame, paired: bool) -> "pd.Series[int]":
+def _folds(chats: pd.DataFrame, paired: bool) -> np.ndarray:
     """Puts all of a person's games in one fold, so that the classifier cannot learn the person."""
     owner = chats.groupby("game_n")["person"].transform("min")
-    dealt = chats[~owner.duplicated()]
-    place = dealt.groupby([dealt["room_n"], dealt["machine"] & (not paired)]).cumcount()
-    return owner.map(((place + dealt["room_n"]) % FOLDS).set_axis(owner[dealt.index]))
+    codes = pd.factorize(owner)[0]
+    first = np.unique(codes, return_index=True)[1]
+    room = chats["room_n"].to_numpy()[first]
+    pile = 2 * room + (chats["machine"].to_numpy()[first] & (not paired))
+    place = pd.Series(pile).groupby(pile).cumcount().to_numpy()
+    return np.asarray(((place + room) % FOLDS)[codes])
 
 
 def _lines(

@@ -165,6 +165,8 @@ def chips(scored: pd.DataFrame) -> dict[str, Accuracy]:
 
 def tags(scored: pd.DataFrame, given: pd.DataFrame) -> dict[str, dict[str, Accuracy]]:
     """A tag that names no judge is on every verdict of its game."""
+    if given.empty:
+        return {kind: {} for kind in KINDS}
     verdicts = scored[["game_id", "judge_id", "judge", "correct"]].reset_index()
     rows = verdicts.merge(given.rename(columns={"judge_id": "tagged"}), on="game_id")
     rows = rows[(rows["tagged"] == "") | (rows["tagged"] == rows["judge_id"])]

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections import Counter
+from contextlib import nullcontext
 from importlib import import_module
 
 import click
@@ -77,5 +78,7 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    with platforms.ending_quietly_if_output_closes():
+    is_report = sys.argv[1:2] == ["report"]
+    ending = collector.leaving_memory_to_the_system() if is_report else nullcontext()
+    with ending, platforms.ending_quietly_if_output_closes():
         arena(prog_name="arena")

@@ -149,3 +149,14 @@ def test_every_room_that_is_named_counts(db, tmp_path):
         echo = json.loads(report(*source).stdout)["formats"]["two-party"]["witnesses"]["echo"]
         assert (echo["judged_human"], echo["n"]) == (2, 4)
     assert "no room WXYZ" in report("--db", db, "--room", "WXYZ", *rooms).stderr
+
+
+def test_a_report_that_ends_at_once_keeps_its_output_and_its_exit_code():
+    def run(*arguments):
+        command = [sys.executable, "-m", "arena", "report", *arguments]
+        return subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
+
+    helped, refused = run("--help"), run("--json", "--html", "page.html")
+    assert (helped.returncode, refused.returncode) == (0, 2)
+    assert helped.stdout.rstrip().endswith("exit.")
+    assert "either --json or --html" in refused.stderr
