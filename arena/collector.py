@@ -9,6 +9,8 @@ from contextlib import contextmanager
 
 COMMAND_OBJECTS = 1_000_000
 GROWTH = 1.5
+BLOCKS_PER_PLAYER = 1000
+"""About twice what one needs. A crowd that arrives is no sign of garbage."""
 YOUNG_OBJECTS = 5000
 NEVER = 2**30
 
@@ -27,9 +29,9 @@ class Collector:
         self._size, self._collect = size, collect
         self._smallest = size()
 
-    def look(self) -> None:
+    def look(self, players: int = 0) -> None:
         size = self._size()
-        if size > self._smallest * GROWTH:
+        if size > self._smallest * GROWTH + BLOCKS_PER_PLAYER * players:
             self._collect()
             self._smallest = self._size()
         else:

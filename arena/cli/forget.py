@@ -27,16 +27,16 @@ IDLE_POLLS = 150
 """It waits for a server until that has got no further in this many pauses."""
 
 _REWRITTEN_LATER = (
-    "The rows are overwritten. To clear any stray copy, the server rewrites this large file as "
-    "soon as no game is running, and within the hour."
+    "To clear every old copy, the server rewrites this large database as soon as no game is "
+    "running, and within the hour."
 )
 _BEYOND_REACH = (
     "Restoring or opening an older backup erases this again. The files of backups and exports "
     "that you made earlier are not reached: delete or replace them."
 )
 _BEYOND_REACH_IN_POSTGRES = (
-    "PostgreSQL's tables were rewritten. Its write-ahead log keeps old copies until it is reused, "
-    "and so do any archive of that log and any dump."
+    "PostgreSQL's write-ahead log keeps old copies until it is reused, and so do any archive of "
+    "that log and any dump."
 )
 
 Lines = Callable[["Connection"], list[str]]
@@ -92,7 +92,7 @@ def _forget(writer: "Writer", location: "Location", player: str | None, room: st
     server_finishes = games_run and not writer.shared
     if server_finishes:
         writer.alone(_make_way_for_server)
-    elif _finish(writer)[0]:
+    elif _finish(writer, games_run=games_run)[0]:
         raise click.ClickException(
             "Another program, such as an export, is reading the database. Try again once it ends."
         )
@@ -113,7 +113,9 @@ def _forget(writer: "Writer", location: "Location", player: str | None, room: st
         # Games may have ended meanwhile.
         _tell_owed(sorted(set(owed(before)) - set(told)))
         click.echo("\n".join(erased(before)))
-    is_being_read, problems = _finish(writer, location if server_finishes else None)
+    is_being_read, problems = _finish(
+        writer, location if server_finishes else None, games_run=games_run
+    )
     if is_being_read:
         problems.append(
             "Another program, such as an export, is reading the database, so its files still hold "
@@ -121,7 +123,7 @@ def _forget(writer: "Writer", location: "Location", player: str | None, room: st
         )
     if problems:
         raise click.ClickException(" ".join([*problems, "The server finishes this once it can."]))
-    if server_finishes and writer.read(due):
+    if games_run and writer.read(due):
         click.echo(_REWRITTEN_LATER)
 
 
@@ -133,7 +135,9 @@ def _make_way_for_server(db: "Connection") -> None:
     sqlite.driver(db).execute("PRAGMA busy_timeout=60000")  # it may be rewriting the file
 
 
-def _finish(writer: "Writer", served: "Location | None" = None) -> tuple[bool, list[str]]:
+def _finish(
+    writer: "Writer", served: "Location | None" = None, *, games_run: bool
+) -> tuple[bool, list[str]]:
     """Returns whether a reader is in the way, and what else went wrong. No step stops another."""
     from arena.store.backup import erase_from_upgrade_backups
     from arena.store.erasure import ids
@@ -148,7 +152,9 @@ def _finish(writer: "Writer", served: "Location | None" = None) -> tuple[bool, l
     def scrubbed() -> bool:
         # Short attempts, since PostgreSQL's workers cannot write during one.
         for _ in range(ATTEMPTS):
-            if writer.alone(lambda db: scrub(db, PATIENCE_MS)):
+            if writer.alone(
+                lambda db: scrub(db, PATIENCE_MS, only_if_quick=games_run and not served)
+            ):
                 return True
             time.sleep(PAUSE_SECONDS)
         return False
@@ -194,7 +200,8 @@ def _tell_owed(lines: list[str]) -> None:
 
 def _player(writer: "Writer", wanted: str, games_run: bool) -> tuple[str, Lines, Erase]:
     from arena.features.online_study import payments
-    from arena.store.erasure.player import forget_player, records_of, words_of
+    from arena.store.erasure.finding import Search
+    from arena.store.erasure.player import forget_player, records_of
 
     found = writer.read(lambda db: records_of(db, wanted)) if wanted.isprintable() else []
     if not found:
@@ -203,13 +210,13 @@ def _player(writer: "Writer", wanted: str, games_run: bool) -> tuple[str, Lines,
             "they joined with. That one is gone if they were forgotten before."
         )
 
-    # A query is slow the first time, and a server's games would wait for that in the transaction.
-    writer.read(lambda db: words_of(db, *found[0]))
+    # Before the transaction, for which a server's games wait.
+    searches = writer.read(lambda db: [Search.of(db, *each) for each in found])
 
     def erase(db: "Connection") -> Lines:
         told = []
-        for room, player_id in found:
-            gone = forget_player(db, room, player_id, games_run=games_run)
+        for (room, player_id), search in zip(found, searches, strict=True):
+            gone = forget_player(db, room, player_id, search, games_run=games_run)
             told.append(
                 f"Erased player {player_id} in room {room}: {_count(gone.messages, 'message')}, "
                 f"{_count(gone.verdicts, 'verdict')}, {_count(gone.forms, 'form')}, "

@@ -69,7 +69,7 @@ def run(
             app = create_app(site, green.name, BLUEPRINTS, behind_proxy=behind_proxy)
             greet(site, urls, behind_proxy=behind_proxy)
             log_start(listener.getsockname()[1], site.host_key)
-            green.serve(listener, app)
+            green.serve(listener, app, rooms.count_players)
             rooms.stop()
         # A proxy would send a request that is stored, but unanswered, to the next worker.
         time.sleep(LAST_ANSWERS_SECONDS)

@@ -10,7 +10,7 @@ from arena.game.rules import Command, Say, Tick, decide
 from arena.game.state import Event, Game, Said, evolve_all
 from arena.refusal import Refusal
 from arena.rooms.clock import RoomClock
-from arena.rooms.services import Cancel, Services
+from arena.rooms.services import Cancel, Services, in_turns
 from arena.store import changes
 from arena.store.games import StoredGame
 from arena.store.tables import SeatRow
@@ -103,10 +103,10 @@ class LiveGame:
         if games:
             games[0].clock.end_outage()
         with LiveGame.holding(games):
-            steps = [live._decide(command) for live in games]
+            steps = [live._decide(command) for live in in_turns(games)]
             if writes := [write for step in steps for write in step.writes]:
                 games[0].services.store.commit(writes)
-            for live, step in zip(games, steps, strict=True):
+            for live, step in in_turns(zip(games, steps, strict=True)):
                 live._take(step)
 
     def note_fault(self, seat: int, fault: str, *, began_in_chat: bool = False) -> None:

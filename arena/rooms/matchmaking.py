@@ -16,7 +16,7 @@ from arena.languages import Translatable
 from arena.refusal import Refusal
 from arena.rooms import local_models
 from arena.rooms.room import Mode, Player, Room
-from arena.rooms.services import log, timestamp
+from arena.rooms.services import in_turns, log, timestamp
 from arena.store import changes
 from arena.store.changes import draft
 from arena.store.games import StoredGame
@@ -155,7 +155,7 @@ def _begin_games(
     """In one transaction, and at the time returned. The caller holds all the players' locks."""
     now, started_at = room.clock.now(), timestamp()
     games: list[StoredGame] = []
-    for cast in casts:
+    for cast in in_turns(casts):
         game_id = new_id("g", room.services.ids)
         row = draft(
             GameRow,
@@ -176,11 +176,11 @@ def store_and_open(room: Room, games: Sequence[StoredGame], also: Sequence[chang
     """Stores their rows and seats, and no messages."""
     seats = [seat for game in games for seat in game.seats]
     statuses = {seat.player_id: Status(seat.game_id) for seat in seats if seat.player_id}
-    writes = [changes.add(row) for row in (*(game.row for game in games), *seats)]
+    writes = [changes.add(row) for row in in_turns([*(game.row for game in games), *seats])]
     room.services.store.commit([*writes, *starmap(changes.set_status, statuses.items()), *also])
-    for player_id, status in statuses.items():
-        room.move(room.players[player_id], status)
-    for stored in games:
+    for stored in in_turns(games):
+        for player_id in filter(None, (seat.player_id for seat in stored.seats)):
+            room.move(room.players[player_id], statuses[player_id])
         room.open_game(stored)
 
 

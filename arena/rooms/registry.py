@@ -13,13 +13,13 @@ from arena.rooms import admission, local_models, withdrawal
 from arena.rooms.leases import RoomLease, Worker
 from arena.rooms.practice import Visits
 from arena.rooms.room import Mode, Room
-from arena.rooms.services import Services, log, timestamp
+from arena.rooms.services import Services, in_turns, log, timestamp
 from arena.rooms.upkeep import Scrubber, StorageProbe
 from arena.store import changes
 from arena.store.erasure import visits
 from arena.store.erasure.room import begin_deleting
 from arena.store.erasure.scrub import due
-from arena.store.erasure.words import erase_words
+from arena.store.erasure.words import begin_erasing_words, being_emptied, erase_words_part
 from arena.store.errors import Elsewhere, StoreError
 from arena.store.rooms import all_rooms, plan_of, read_room, room_codes
 from arena.store.tables import GameRow, RoomFileRow, RoomRow
@@ -62,7 +62,7 @@ class Rooms:
 
     def start(self) -> None:
         """For a server: the games that were left open go on."""
-        self._scrubber.run(even_if_slow=True)
+        self._scrubber.run(even_if_slow=not self.shared)  # other workers may be running games
         self._worker.start()
         self._adopt(starting=True)
         with suppress(StoreError):
@@ -97,6 +97,10 @@ class Rooms:
         held = self._held[code]
         held.count_sweep(busy=True)
         return held.room
+
+    def count_players(self) -> int:
+        """Those who are in memory."""
+        return sum(len(held.room.players) for held in self._held.values())
 
     def holds(self, room: Room) -> bool:
         return room.code in self._held and self._held[room.code].room is room
@@ -135,7 +139,7 @@ class Rooms:
             self._writer.transact(lambda db: begin_deleting(db, code))
             self.drop(code)
         log.info("Room %s was deleted.", code)
-        self._scrubber.delete_rooms()
+        self._scrubber.finish_rooms()
 
     def erase_words(self, typed_code: str) -> None:
         """All that was typed in it. Its counts stay."""
@@ -143,14 +147,16 @@ class Rooms:
         with room.matching_lock:
             if room.games:
                 raise Refusal("game_running", Translatable("A game is still running."))
-            room.services.store.transact(lambda db: erase_words(db, room.code, timestamp()))
+            room.services.store.transact(lambda db: begin_erasing_words(db, room.code, timestamp()))
             self.drop(room.code)
         log.info("The words of room %s were erased.", room.code)
-        self._scrubber.run()
+        self._scrubber.finish_rooms()
 
     def _load(self, code: str) -> None:
         if self._worker.stopping:
             raise Elsewhere
+        while code in self._writer.read(being_emptied):  # or new words would go too
+            self._writer.transact(erase_words_part)
         lease = is_code(code) and self._worker.claim(code)
         if not lease:
             raise Refusal(
@@ -188,7 +194,7 @@ class Rooms:
             del self._held[room_lease.lease.room]
             if unmarked := held.room.clock.unmarked_games:
                 self._unmarked_games[held.room.code] = unmarked
-            for player in tuple(held.room.players.values()):
+            for player in in_turns(held.room.players.values()):
                 player.feed.close()
 
     def _sweep(self) -> None:

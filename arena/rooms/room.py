@@ -21,7 +21,7 @@ from arena.languages import Translatable
 from arena.refusal import Refusal
 from arena.rooms.clock import RoomClock
 from arena.rooms.live_game import LiveGame
-from arena.rooms.services import Cancel, Services
+from arena.rooms.services import Cancel, Services, in_turns
 from arena.rooms.targets import Tally
 from arena.store import changes
 from arena.store.erasure.visits import keeps_chats
@@ -301,7 +301,7 @@ class Room:
             self.show(player)
 
     def show_all(self) -> None:
-        for player in list(self.players.values()):
+        for player in in_turns(self.players.values()):
             self.show(player)
 
     # Games

@@ -1,7 +1,8 @@
 """What a live room needs from the world, so that tests can give it another."""
 
 import logging
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from random import Random, SystemRandom
@@ -18,11 +19,20 @@ if TYPE_CHECKING:
     from arena.rooms.room import Player, Room
 
 RETRY_MS = 1000
+AT_A_TIME = 25
 
 T = TypeVar("T")
 Cancel = Callable[[], None]
 
 log = logging.getLogger("arena")
+
+
+def in_turns(items: Iterable[T]) -> Iterator[T]:
+    """For a loop over a whole room. Other rooms' games go on between every few items."""
+    for number, item in enumerate(list(items), start=1):
+        if number % AT_A_TIME == 0:
+            time.sleep(0)
+        yield item
 
 
 class Clock(Protocol):

@@ -17,6 +17,7 @@ from arena.store.erasure import ids
 from arena.store.erasure.room import being_deleted, delete_part
 from arena.store.erasure.scrub import PUT_OFF, due, scrub
 from arena.store.erasure.visits import games_are_running
+from arena.store.erasure.words import being_emptied, erase_words_part
 from arena.store.errors import Elsewhere, StoreError, Unavailable
 from arena.store.writer import Writer, probes
 
@@ -106,9 +107,11 @@ class Scrubber:
         """Takes over what `arena forget`, another worker or an earlier run left undone."""
         if self._writer.shared and next(self._sweeps) % SWEEPS_PER_LOOK:
             return
-        note, rooms = self._writer.read(lambda db: (due(db), being_deleted(db)))
+        note, rooms = self._writer.read(
+            lambda db: (due(db), being_deleted(db) or being_emptied(db))
+        )
         if rooms and not self._deleting.locked():
-            self._clock.call_later(0, self.delete_rooms)
+            self._clock.call_later(0, self.finish_rooms)
         if note is None:
             self._put_off_at_ms = None
         elif note != PUT_OFF:
@@ -116,11 +119,11 @@ class Scrubber:
         elif not self._resting and (self._is_overdue() or not self._writer.read(games_are_running)):
             self.run(even_if_slow=True)
 
-    def delete_rooms(self) -> None:
-        """Finishes those that are being deleted. Games store their messages between the parts."""
+    def finish_rooms(self) -> None:
+        """Those that are being deleted or emptied. Games store their messages between the parts."""
         with self._deleting:
             try:
-                while self._writer.transact(delete_part):
+                while self._writer.transact(lambda db: delete_part(db) or erase_words_part(db)):
                     time.sleep(0)
             except StoreError as error:
                 _note_failure(error)

@@ -12,6 +12,7 @@ from arena.game.participant import Exit, Phase, after_exit
 from arena.refusal import Refusal
 from arena.rooms.live_game import LiveGame
 from arena.rooms.room import Player, Room
+from arena.store.erasure.finding import Search
 from arena.store.erasure.player import Erased, erase_player
 from arena.store.errors import StoreError
 from arena.store.games import StoredGame, games_of
@@ -56,10 +57,11 @@ def finish_erasures(room: Room) -> None:
 
 
 def _erase(room: Room, player_id: str, counted_games: list[str]) -> Erased:
+    search = room.services.store.read_apart(lambda db: Search.of(db, room.code, player_id))
     games = LiveGame.holding(list(room.games.values()))
     with room.bots.memory.deciding, room.tally.holding(), games:
         changed = room.services.store.transact(
-            lambda db: _erase_stored(db, room, player_id, counted_games)
+            lambda db: _erase_stored(db, room, player_id, search, counted_games)
         )
         room.note_erasure(player_id, changed.erased.waits_for)
         room.tally.subtract(changed.lost_verdicts)
@@ -70,9 +72,11 @@ def _erase(room: Room, player_id: str, counted_games: list[str]) -> Erased:
     return changed.erased
 
 
-def _erase_stored(db: Connection, room: Room, player_id: str, counted_games: list[str]) -> _Changed:
+def _erase_stored(
+    db: Connection, room: Room, player_id: str, search: Search, counted_games: list[str]
+) -> _Changed:
     lost_verdicts = room.tally.share_of(db, counted_games)
-    erased = erase_player(db, room.code, player_id, games_run=True)
+    erased = erase_player(db, room.code, player_id, search, games_run=True)
     remembers = room.bots.memory.in_use
     changed = col(GameRow.id).in_(erased.games)
     # A bot with room memory, or with their script, may be about to say one of their lines.

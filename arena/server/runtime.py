@@ -64,7 +64,9 @@ class Runtime(ABC):
 
         return threading.Event()
 
-    def serve(self, listener: socket.socket, app: WsgiApp) -> None:
+    def serve(
+        self, listener: socket.socket, app: WsgiApp, count_players: Callable[[], int]
+    ) -> None:
         """Returns on Ctrl-C or SIGTERM. Connections stay open until the process ends."""
 
         def prepared(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
@@ -87,7 +89,7 @@ class Runtime(ABC):
             time.sleep(SIGNAL_POLL_SECONDS)
             check()
             if number % POLLS_PER_COLLECTION == 0:
-                garbage.look()
+                garbage.look(count_players())
 
         for polls in count(1):
             if signals:

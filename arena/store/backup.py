@@ -41,6 +41,7 @@ from arena.store.erasure import ids, visits
 from arena.store.erasure.player import erase_player, unfinished_erasures
 from arena.store.erasure.room import DELETED_NOTE, being_deleted, delete_room
 from arena.store.erasure.scrub import DUE_NOTE
+from arena.store.erasure.words import erase_words_part
 from arena.store.errors import StoreError
 from arena.store.location import Location
 from arena.store.schema import VERSION_TABLE
@@ -65,6 +66,8 @@ def back_up(source: Location, target: Path) -> None:
             _copy_rows(source, draft, revision)
         with _editing(draft) as copy:
             if revision == schema.head():
+                while erase_words_part(copy):
+                    pass
                 for room in being_deleted(copy):
                     delete_room(copy, room)
                 for room in visits.visited_rooms(copy):

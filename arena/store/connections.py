@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, RootTransaction
+from sqlalchemy import Connection, Engine, RootTransaction
 from sqlalchemy.exc import DBAPIError
 
 from arena.store import postgres, schema, sqlite
@@ -24,12 +24,15 @@ def is_shared(connection: Connection) -> bool:
     return connection.dialect.name == "postgresql"
 
 
+def reading_engine(location: Location) -> Engine:
+    if isinstance(location, Path):
+        return sqlite.engine(location, "query_only=ON")
+    return postgres.engine(location, patient=True)
+
+
 @contextmanager
 def reading(location: Location) -> Iterator[Connection]:
-    if isinstance(location, Path):
-        engine = sqlite.engine(location, "query_only=ON")
-    else:
-        engine = postgres.engine(location, patient=True)
+    engine = reading_engine(location)
     with explained(location), engine.connect() as connection, transaction(connection, writes=False):
         yield connection
 

@@ -15,6 +15,7 @@ from arena.store.connections import (
     existing_revision,
     explained,
     reading,
+    reading_engine,
     stored_revision,
     transaction,
 )
@@ -61,13 +62,11 @@ def open_for_writing(location: Location, *, durable: bool = True) -> Connection:
 def open_for_server(
     location: Location, offload: Offload, on_new_thread: Offload, new_event: Callable[[], Event]
 ) -> Writer:
-    """On SQLite, long reads get a connection of their own."""
+    """Long reads get a connection of their own."""
     connection = open_for_writing(location)
-    if not isinstance(location, Path):
-        return Writer(connection, offload, new_event=new_event)
     configure_mappers()  # it takes a green lock, for which two real threads must not compete
     with explained(location):
-        reader = Writer(sqlite.engine(location, "query_only=ON").connect(), on_new_thread)
+        reader = Writer(reading_engine(location).connect(), on_new_thread)
     return Writer(connection, offload, reader, new_event)
 
 

@@ -195,7 +195,9 @@ class Writer:
         return self._run(query, writes=False)
 
     def read_apart(self, query: Callable[[Connection], T]) -> T:
-        return self.reader.read(query)
+        with suppress(Unavailable):  # an idle connection learns of an outage long after its end
+            return self.reader.read(query)
+        return self.read(query)
 
     def glance(self, query: Callable[[Connection], T], otherwise: T) -> T:
         """Returns `otherwise` while the database is down, so that the console can still say so."""

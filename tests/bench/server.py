@@ -133,9 +133,7 @@ async def soak(folder, games=20_000, at_once=500):
 
     async def play(player):
         await player.until("verdict")
-        player.emit(
-            "verdict", {"id": "v", "game": player.game, "choice": "human", "confidence": 50}
-        )
+        player.judge()
         await player.until("reveal")
 
     with hall.pinned_server(folder) as server:

@@ -3,6 +3,7 @@
 import pytest
 
 from arena.game.cast import person
+from arena.store.erasure.finding import Search
 from tests.support.online import found_in
 from tests.support.screen import by_role
 
@@ -62,6 +63,21 @@ def test_echoes_go_and_so_do_echoes_of_echoes(world, tmp_path, bot):
     assert [line.id for line in room.bots.memory.lines] == places
     world.crash_and_restart()
     assert [line.id for line in world.rooms.get(room.code).bots.memory.lines] == places
+
+
+@pytest.mark.parametrize("game", ["open", "later"])
+def test_an_echo_between_the_search_and_the_erasure_goes_too(world, tmp_path, monkeypatch, game):
+    room = room_with(world, "echo", chat_seconds=3600)
+    author = playing_alone(world, room).say(LINE).judge()
+    world.wait(1)
+    other = playing_alone(world, room) if game == "open" else None
+    world.wait(1)
+    playing_alone(world, room).judge()
+    search = world.writer.read(lambda db: Search.of(db, room.code, author.id))
+    monkeypatch.setattr(Search, "of", lambda *_: search)
+    chat_until_quoted(world, other or playing_alone(world, room)).judge()
+    author.leave().withdraw()
+    assert found_in(tmp_path, "quokka") == []
 
 
 @pytest.mark.parametrize("restart", [False, True])

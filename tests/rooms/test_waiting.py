@@ -11,14 +11,18 @@ from click.testing import CliRunner
 
 from arena.cli import arena
 from arena.features.online_study import overview, payments
-from arena.rooms import admission, upkeep
+from arena.features.vote import starting
+from arena.rooms import admission, control, matchmaking, services, upkeep, withdrawal
 from arena.store import changes, rooms, sqlite
 from arena.store.backup import back_up
 from arena.store.database import open_for_server, snapshot
 from arena.store.erasure.room import begin_deleting, delete_part
+from arena.store.erasure.words import begin_erasing_words
 from arena.store.tables import SettingRow
 from arena.store.writer import Writer
 from tests.support import large_study
+from tests.support.chatter import query
+from tests.support.contents import run_sql
 from tests.support.large_study import ROOM
 from tests.support.online import QUEUE, found_in, pair
 from tests.support.refusals import refused
@@ -81,7 +85,18 @@ def browse(world):
     assert admission.find_player(room, "nobody's token") is None
 
 
-@pytest.mark.parametrize("action", [browse, lambda world: world.rooms.delete(ROOM)])
+def delete(world):
+    world.rooms.delete(ROOM)
+
+
+def withdraw_a_remembered_line(world):
+    run_sql(world.path, "INSERT INTO line SELECT game_id, n, rowid FROM message WHERE n = 0")
+    room = world.rooms.get(ROOM)
+    (first,) = query(world.path, "SELECT min(player_id) FROM seat WHERE seat = 0")
+    withdrawal._erase(room, first, [])
+
+
+@pytest.mark.parametrize("action", [browse, delete, withdraw_a_remembered_line])
 def test_a_larger_room_holds_up_the_commits_no_longer(stored, monkeypatch, action):
     monkeypatch.setattr("arena.store.erasure.room.PART", 10)
     small, large = (
@@ -114,6 +129,56 @@ def test_a_room_whose_deletion_was_cut_short_is_gone_and_a_restart_finishes_it(s
     world.wait(2)
     assert found_in(tmp_path, "just a feeling") == []
     assert ROOM in (world.path.parent / "erased-from-arena.db.txt").read_text()
+
+
+@pytest.mark.parametrize("finisher", ["the server", "its opening"])
+def test_a_rooms_words_go_in_parts_and_what_was_cut_short_is_finished(stored, tmp_path, finisher):
+    world = stored(LARGE)
+    before = len(world.table("verdicts"))
+    world.writer.transact(lambda db: begin_erasing_words(db, ROOM, large_study.NOON))
+    back_up(world.path, tmp_path / "backup.db")
+    holding = found_in(tmp_path, "just a feeling")
+    assert ("arena.db" in holding, "backup.db" in holding) == (True, False)
+    world.crash_and_restart()
+    if finisher == "its opening":
+        world.rooms.get(ROOM)
+        assert query(world.path, "SELECT text FROM message WHERE text <> ''") == []
+    world.wait(2)
+    assert found_in(tmp_path, "just a feeling") == []
+    assert query(world.path, "SELECT answers FROM answer WHERE answers LIKE '%more%'") == []
+    assert len(world.table("verdicts")) == before
+
+
+def test_a_chats_readers_cost_its_erasure_no_further_query(world):
+    def statements(heads):
+        room, people = world.playing(heads, ELIZA)
+        game = people[0].say("hello").view["game"]
+        for each in people:
+            each.judge()
+        starting.start(room, game)
+        for each in people:
+            each.judge(reason="a hunch")
+        run = []
+        sqlite.driver(world.connection).set_trace_callback(run.append)
+        people[0].leave().withdraw()
+        return sum(each.startswith("SELECT") for each in run)
+
+    assert statements(12) <= statements(3)
+
+
+def test_other_rooms_get_their_turns_while_a_whole_room_is_told_something(world, monkeypatch):
+    room = world.open_room(ELIZA)
+    people, frames = world.gather(room, 12), [0]
+    for each in people:
+        monkeypatch.setattr(each, "send", lambda _frame: frames.append(frames.pop() + 1))
+    monkeypatch.setattr(services, "AT_A_TIME", 3)
+    monkeypatch.setattr(services, "time", SimpleNamespace(sleep=lambda _: frames.append(0)))
+    matchmaking.start_round(room)
+    control.set_paused(room, paused=True)
+    for _ in ("chats", "verdicts"):
+        control.end_round(room)
+    control.reveal(room)
+    assert (sum(frames) >= 5 * 12, max(frames)) == (True, 3)
 
 
 def test_forget_leaves_the_long_work_to_a_running_server(stored, tmp_path, monkeypatch):

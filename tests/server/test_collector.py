@@ -1,7 +1,7 @@
 import gc
 import weakref
 
-from arena.collector import Collector
+from arena.collector import BLOCKS_PER_PLAYER, Collector
 from tests.support.studies import ELIZA
 
 
@@ -14,9 +14,9 @@ class Heap:
         self.garbage = 0
         self.collections += 1
 
-    def becomes(self, live, garbage):
+    def becomes(self, live, garbage, players=0):
         self.live, self.garbage = live, garbage
-        self.collector.look()
+        self.collector.look(players)
         return self.collections
 
 
@@ -28,6 +28,11 @@ def test_it_collects_once_memory_has_grown_by_half():
 def test_what_is_alive_is_not_searched_again_and_again():
     heap = Heap(1000)
     assert [heap.becomes(live, 0) for live in (2000, 2000, 2400)] == [1, 1, 1]
+
+
+def test_a_crowd_that_arrives_stops_no_game_but_garbage_beyond_its_share_is_collected():
+    heap, crowd = Heap(1000), 10 * BLOCKS_PER_PLAYER
+    assert [heap.becomes(1000 + crowd, garbage, players=10) for garbage in (0, 501)] == [0, 1]
 
 
 def test_after_a_crowd_has_gone_garbage_may_not_fill_its_place():

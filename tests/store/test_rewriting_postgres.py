@@ -7,7 +7,7 @@ from arena.store.location import database_path
 from tests.support.contents import run_sql
 from tests.support.online import QUEUE, pair
 from tests.support.postgres import PASSWORD
-from tests.support.studies import PEOPLE
+from tests.support.studies import ELIZA, PEOPLE
 from tests.support.world import World
 
 pytestmark = pytest.mark.slow
@@ -50,6 +50,23 @@ def test_no_table_or_statistic_keeps_the_words(url, person, postgres, way):
         result = run_forget(url, way, person.id if way == "--player" else person.code)
         assert (result.exit_code, "write-ahead log" in result.output) == (0, True)
     assert postgres.tables_holding(person.world.path, "quokka") == []
+
+
+@pytest.mark.parametrize("way", ["--player", "withdrawal"])
+def test_large_tables_are_rewritten_once_no_game_runs(url, person, postgres, monkeypatch, way):
+    monkeypatch.setattr("arena.store.erasure.scrub.QUICK_BYTES", 0)
+    world = person.world
+    _, (playing,) = world.playing(1, ELIZA, chat_seconds=600)
+    if way == "withdrawal":
+        person.withdraw()
+    else:
+        result = run_forget(url, way, person.id)
+        assert (result.exit_code, "within the hour" in result.output) == (0, True)
+    world.wait(12)
+    assert "message" in postgres.tables_holding(world.path, "quokka")
+    playing.judge()
+    world.wait(12)
+    assert postgres.tables_holding(world.path, "quokka") == []
 
 
 def test_an_older_reader_is_waited_for_and_the_server_finishes(url, person, postgres, monkeypatch):

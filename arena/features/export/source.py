@@ -6,7 +6,8 @@ from functools import cached_property
 from sqlalchemy import Connection, select
 
 from arena.game.results import Result
-from arena.store.erasure.player import unfinished_erasures, words_of
+from arena.store.erasure.finding import words_of
+from arena.store.erasure.player import unfinished_erasures
 from arena.store.results import PLAYER, Source
 from arena.store.tables import RoomRow
 from arena.study.model import Study

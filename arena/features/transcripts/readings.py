@@ -18,7 +18,7 @@ from arena.game.state import Ending
 from arena.rooms import matchmaking
 from arena.rooms.live_game import LiveGame
 from arena.rooms.room import Room
-from arena.rooms.services import timestamp
+from arena.rooms.services import in_turns, timestamp
 from arena.store import changes
 from arena.store.changes import Change, draft
 from arena.store.games import StoredGame
@@ -56,7 +56,9 @@ def begin_readings(
     """
     now = room.clock.now()
     why_not = excluded or {}
-    games = [_reading(room, x, chat, round_number, now, why_not.get(x)) for x, chat in readers]
+    games = [
+        _reading(room, x, chat, round_number, now, why_not.get(x)) for x, chat in in_turns(readers)
+    ]
     matchmaking.store_and_open(room, games, also)
     return now
 

@@ -3,19 +3,17 @@
 Rows stay wherever a count or a turn rests on them.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Text,
-    and_,
-    cast,
+    Select,
     delete,
     exists,
-    or_,
     true,
     update,
 )
@@ -26,6 +24,7 @@ from arena.game.forms import FormId, free_text
 from arena.game.participant import Exit
 from arena.game.state import ChatEnded, Closed, Ending, Event, Waived
 from arena.store import changes, redactions
+from arena.store.erasure.finding import Search, WordsInGame, words_of
 from arena.store.erasure.scrub import note_due
 from arena.store.games import StoredGame, games_of
 from arena.store.progress import unclaimed_exits
@@ -33,8 +32,6 @@ from arena.store.results import GAME, Source
 from arena.store.tables import (
     AlertRow,
     AnswerRow,
-    GameRow,
-    LineRow,
     MessageRow,
     PlayerAlertRow,
     PlayerRow,
@@ -45,113 +42,6 @@ from arena.store.tables import (
     VerdictRow,
 )
 from arena.study.model import Study
-from arena.text.quoting import Wording
-
-GAMES_PER_QUERY = 100
-
-
-@dataclass(slots=True)
-class WordsInGame:
-    """What one game holds of the person's words."""
-
-    game: StoredGame
-    own_seat: int | None
-    messages: set[int] = field(default_factory=set)
-    _wordings: list[Wording] = field(default_factory=list)
-
-    def judges_deciding(self, study: Study) -> list[int]:
-        """The seats of other people who could see these words vanish, and have yet to judge."""
-        if not self.messages or self.game.row.closed_ms is not None:
-            return []
-        game, cast = self.game.restore(study), self.game.cast
-        others = (x for x in game.format.judges if x != self.own_seat and cast[x].player)
-        return [seat for seat in others if not game.is_over_for(seat)]
-
-    def is_quoted_in(self, text: str) -> bool:
-        """A short text such as "lol" counts as a quotation only within the person's own games."""
-        wording, own = Wording(text), self.own_seat is not None
-        return any(wording.repeats(x) or (own and wording.is_same(x)) for x in self._wordings)
-
-    def is_repeated_in(self, text: str) -> bool:
-        """Stricter, for a survey: the answer "Netherlands" does not quote a chat with that word."""
-        return any(map(Wording(text).quotes, self._wordings))
-
-    def follow(self, echoes: Collection[int]) -> None:
-        """A bot can rephrase what it has heard, so from then on all that it says goes too."""
-        self._wordings = []
-        told: set[int] = set()
-        for said in self.game.messages:
-            is_bot = self.game.seats[said.seat].player_id is None
-            if is_bot and (said.n in echoes or said.conversation in told):
-                self.messages.add(said.n)
-            elif not is_bot and (
-                said.seat == self.own_seat or said.erased or self.is_quoted_in(said.text)
-            ):
-                self.messages.add(said.n)
-                told.add(said.conversation)
-            if said.n in echoes or (said.n in self.messages and not is_bot):
-                self._wordings += map(Wording, {said.text, said.shown_text})
-
-
-def words_of(connection: Connection, room: str, player_id: str) -> list[WordsInGame]:
-    affected: dict[str, WordsInGame] = {}
-    echoes = _from_scripts(connection, room, player_id)
-    played = connection.scalars(select(SeatRow.game_id).where(SeatRow.player_id == player_id))
-    due = {*played, *echoes}
-    while due:
-        ids = sorted(due)[:GAMES_PER_QUERY]
-        due -= set(ids)
-        for game in list(
-            games_of(connection, None, col(GameRow.id).in_(set(ids) - affected.keys()))
-        ):
-            own = next((each.seat for each in game.seats if each.player_id == player_id), None)
-            affected[game.row.id] = WordsInGame(game, own)
-        for game_id in ids:
-            affected[game_id].follow(echoes[game_id])
-        for game_id, n in _from_memory(connection, room, [affected[each] for each in ids]):
-            if n not in echoes[game_id]:
-                echoes[game_id].add(n)
-                due.add(game_id)
-    return list(affected.values())
-
-
-_SPEAKER = and_(col(SeatRow.game_id) == MessageRow.game_id, col(SeatRow.seat) == MessageRow.seat)
-
-
-def _from_scripts(connection: Connection, room: str, player_id: str) -> dict[str, set[int]]:
-    """A bot that runs their workshop script says what they wrote."""
-    written = select(ScriptRow.witness).where(ScriptRow.player_id == player_id)
-    found: dict[str, set[int]] = defaultdict(set)
-    if names := [name for name in connection.scalars(written) if name]:
-        query = select(MessageRow.game_id, MessageRow.n).join(GameRow).join(SeatRow, _SPEAKER)
-        query = query.where(GameRow.room == room, col(SeatRow.name).in_(names))
-        for game_id, n in connection.execute(query.where(col(SeatRow.player_id).is_(None))):
-            found[game_id].add(n)
-    return found
-
-
-def _from_memory(
-    connection: Connection, room: str, affected: list[WordsInGame]
-) -> Iterator[tuple[str, int]]:
-    """The bots' messages whose trace names one of these messages as its line."""
-    wanted = {(words.game.row.id, n) for words in affected for n in words.messages}
-    in_games = col(LineRow.game_id).in_({game_id for game_id, _ in wanted})
-    kept = select(LineRow.game_id, LineRow.n, LineRow.position).where(in_games)
-    positions = {
-        f"{game_id}.{n}": position
-        for game_id, n, position in connection.execute(kept)
-        if position is not None and (game_id, n) in wanted
-    }
-    if not positions:
-        return
-    games = {line.rpartition(".")[0] for line in positions}
-    named = or_(*(cast(MessageRow.trace, Text).contains(each) for each in games))
-    query = select(MessageRow.game_id, MessageRow.n, MessageRow.trace).join(GameRow)
-    query = query.join(SeatRow, _SPEAKER).where(GameRow.room == room, named)
-    query = query.where(col(SeatRow.lines_known) > min(positions.values()))
-    for game_id, n, trace in connection.execute(query):
-        if any(str(step["data"].get("line")) in positions for step in trace):
-            yield game_id, n
 
 
 @dataclass(slots=True)
@@ -178,7 +68,12 @@ def records_of(connection: Connection, wanted: str) -> list[tuple[str, str]]:
 
 
 def erase_player(
-    connection: Connection, room: str, player_id: str, *, games_run: bool = False
+    connection: Connection,
+    room: str,
+    player_id: str,
+    search: Search | None = None,
+    *,
+    games_run: bool = False,
 ) -> Erased:
     """The external id stays, since someone who withdraws is still paid.
 
@@ -187,8 +82,8 @@ def erase_player(
     Otherwise such a game is closed without a verdict.
     """
     source = Source.of(connection, room)
-    study = source.study
-    affected = words_of(connection, room, player_id)
+    study, studies = source.study, _studies(connection)
+    affected = words_of(connection, room, player_id, search)
     reason = _settle_exit(source, player_id, affected)
     erased = Erased([words.game.row.id for words in affected], reason)
     for words in affected:
@@ -198,11 +93,14 @@ def erase_player(
         else:
             _erase_messages(connection, words, erased)
             _close_unjudged(connection, words.game, judges)
-        _erase_remarks(connection, words, erased)
-        _erase_tags(connection, words)
-        _erase_quoting_answers(connection, study, words, erased)
-        _erase_from_readings(connection, words, erased, excludes=True)
+        _erase_quotes(connection, words, GAME.c.id == words.game.row.id, studies, erased)
+        _erase_from_readings(connection, [words], studies, erased)
         if words.own_seat is not None:
+            readings = select(GAME.c.id).where(GAME.c.source_game_id == words.game.row.id)
+            readers = update(SeatRow).where(
+                col(SeatRow.game_id).in_(readings), col(SeatRow.seat) == 0
+            )
+            connection.execute(readers.values(excluded=ALWAYS))
             _vacate(connection, study, words, words.own_seat, erased)
     answers = update(AnswerRow).where(col(AnswerRow.player_id) == player_id)
     erased.forms = connection.execute(answers.values(answers={})).rowcount
@@ -219,12 +117,17 @@ def erase_player(
 
 
 def forget_player(
-    connection: Connection, room: str, player_id: str, *, games_run: bool = False
+    connection: Connection,
+    room: str,
+    player_id: str,
+    search: Search | None = None,
+    *,
+    games_run: bool = False,
 ) -> Erased:
     """From outside the server, which finds its memory of the room stale and reloads it."""
     stale = update(RoomRow).where(col(RoomRow.code) == room).values(epoch=RoomRow.epoch + 1)
     connection.execute(stale)
-    erased = erase_player(connection, room, player_id, games_run=games_run)
+    erased = erase_player(connection, room, player_id, search, games_run=games_run)
     ids = dict.fromkeys(("external_id", "recruiter_study", "recruiter_session"))
     _apply(connection, changes.edit(PlayerRow, player_id, erased_successes=0, **ids))
     return erased
@@ -267,14 +170,31 @@ def _erase_messages(connection: Connection, words: WordsInGame, erased: Erased) 
             erased.quotes += said.seat != words.own_seat
 
 
-def _erase_remarks(connection: Connection, words: WordsInGame, erased: Erased) -> None:
+def _erase_quotes(
+    connection: Connection,
+    words: WordsInGame,
+    games: ColumnElement[bool],
+    studies: Callable[[str], Study],
+    erased: Erased,
+) -> None:
+    """From all but the messages of `games`, which are the one with these words or its readings."""
+    ids = select(GAME.c.id).where(games)
+    _erase_remarks(connection, words, ids, erased)
+    _erase_tags(connection, words, ids)
+    _erase_quoting_answers(connection, words, ids, studies, erased)
+
+
+def _erase_remarks(
+    connection: Connection, words: WordsInGame, ids: Select[Any], erased: Erased
+) -> None:
     """An alert stays without its text: the host must still learn that something was wrong."""
-    game_id = words.game.row.id
-    for verdict in words.game.verdicts:
-        if verdict.seat != words.own_seat and words.is_quoted_in(verdict.reason):
-            _apply(connection, changes.edit(VerdictRow, game_id, verdict.seat, reason=""))
+    reasons = select(VerdictRow.game_id, VerdictRow.seat, VerdictRow.reason)
+    reasons = reasons.where(col(VerdictRow.game_id).in_(ids), VerdictRow.reason != "")
+    for game_id, seat, reason in connection.execute(reasons).all():
+        if seat != words.own_seat and words.is_quoted_in(reason):
+            _apply(connection, changes.edit(VerdictRow, game_id, seat, reason=""))
             erased.quotes += 1
-    alerts = select(AlertRow.id, AlertRow.seat, AlertRow.text).where(AlertRow.game_id == game_id)
+    alerts = select(AlertRow.id, AlertRow.seat, AlertRow.text).where(col(AlertRow.game_id).in_(ids))
     for alert_id, seat, text in connection.execute(alerts).all():
         if text and (seat == words.own_seat or words.is_quoted_in(text)):
             _apply(connection, changes.edit(AlertRow, alert_id, text=""))
@@ -282,24 +202,29 @@ def _erase_remarks(connection: Connection, words: WordsInGame, erased: Erased) -
             erased.quotes += seat != words.own_seat
 
 
-def _erase_tags(connection: Connection, words: WordsInGame) -> None:
+def _erase_tags(connection: Connection, words: WordsInGame, ids: Select[Any]) -> None:
     """A tag describes what was said, so all those on the person's own games go."""
-    tags = select(TagRow.id, TagRow.tag).where(TagRow.game_id == words.game.row.id)
+    tags = select(TagRow.id, TagRow.tag).where(col(TagRow.game_id).in_(ids))
     for tag_id, tag in connection.execute(tags).all():
         if words.own_seat is not None or words.is_quoted_in(tag):
             connection.execute(delete(TagRow).where(col(TagRow.id) == tag_id))
 
 
 def _erase_quoting_answers(
-    connection: Connection, study: Study, words: WordsInGame, erased: Erased
+    connection: Connection,
+    words: WordsInGame,
+    ids: Select[Any],
+    studies: Callable[[str], Study],
+    erased: Erased,
 ) -> None:
     """A survey may well ask what gave the partner away."""
-    seats = words.game.seats
-    others = [each.player_id for each in seats if each.player_id and each.seat != words.own_seat]
-    query = select(AnswerRow.player_id, AnswerRow.n, AnswerRow.answers)
-    query = query.where(col(AnswerRow.player_id).in_(others), AnswerRow.form == FormId.SURVEY)
-    for player_id, n, answers in connection.execute(query).all():
-        typed = free_text(study, FormId.SURVEY, answers)
+    others = select(SeatRow.player_id)
+    others = others.where(col(SeatRow.game_id).in_(ids), SeatRow.seat != words.own_seat)
+    query = select(PlayerRow.room, AnswerRow.player_id, AnswerRow.n, AnswerRow.answers)
+    query = query.join_from(AnswerRow, PlayerRow).where(col(AnswerRow.player_id).in_(others))
+    surveys = connection.execute(query.where(AnswerRow.form == FormId.SURVEY)).all()
+    for room, player_id, n, answers in surveys:
+        typed = free_text(studies(room), FormId.SURVEY, answers)
         if quoting := {key for key, text in typed.items() if words.is_repeated_in(text)}:
             kept = {key: answer for key, answer in answers.items() if key not in quoting}
             _apply(connection, changes.edit(AnswerRow, player_id, n, answers=kept))
@@ -313,29 +238,31 @@ def _erase_quoting_answers(
 
 
 def erase_readers_quotes(connection: Connection, games: ColumnElement[bool]) -> None:
-    """Before these games are deleted: what readers elsewhere have quoted from their chats."""
+    """Before these games' words go: what readers elsewhere have quoted from their chats."""
     readings = GAME.alias()
     was_read = exists().where(readings.c.source_game_id == GAME.c.id)
-    for game in list(games_of(connection, None, games, was_read)):
-        words = WordsInGame(game, own_seat=None)
-        words.follow({said.n for said in game.messages})
-        _erase_from_readings(connection, words, Erased([], None), excludes=False)
+    read = [WordsInGame(game, None) for game in games_of(connection, None, games, was_read)]
+    for words in read:
+        words.follow({said.n for said in words.game.messages})
+    _erase_from_readings(connection, read, _studies(connection), Erased([], None))
 
 
 def _erase_from_readings(
-    connection: Connection, words: WordsInGame, erased: Erased, *, excludes: bool
+    connection: Connection, read: list[WordsInGame], studies: Callable[[str], Study], erased: Erased
 ) -> None:
     """A reader's game holds no copy of the chat, but their reason or survey may quote it."""
-    of_this_game = col(GameRow.source_game_id) == words.game.row.id
-    for reading in list(games_of(connection, None, of_this_game)):
-        seen = replace(words, game=reading, own_seat=None)
-        _erase_remarks(connection, seen, erased)
-        _erase_tags(connection, seen)
-        study = Source.of(connection, reading.row.room).study
-        _erase_quoting_answers(connection, study, seen, erased)
-        redactions.drop_erased(connection, reading.row.room)
-        if excludes and words.own_seat is not None:
-            _apply(connection, changes.edit(SeatRow, reading.row.id, 0, excluded=ALWAYS))
+    rooms: set[str] = set()
+    for words in read:
+        readings = GAME.c.source_game_id == words.game.row.id
+        if found := connection.scalars(select(GAME.c.room).where(readings).distinct()).all():
+            rooms.update(found)
+            _erase_quotes(connection, replace(words, own_seat=None), readings, studies, erased)
+    for room in rooms:
+        redactions.drop_erased(connection, room)
+
+
+def _studies(connection: Connection) -> Callable[[str], Study]:
+    return cache(lambda room: Source.of(connection, room).study)
 
 
 def _vacate(

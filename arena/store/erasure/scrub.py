@@ -19,7 +19,7 @@ PUT_OFF = "put off"
 """The note's value once the log is emptied, and only the rewriting is still due."""
 POLL_MS = 50
 QUICK_BYTES = 20_000_000
-"""An SQLite file up to this size is rewritten in about a tenth of a second."""
+"""An SQLite file of this size is rewritten in about a tenth of a second."""
 
 _DUE = col(SettingRow.name) == DUE_NOTE
 # VACUUM FULL copies a deleted row for as long as a transaction or a standby may still see it.
@@ -35,6 +35,10 @@ _SAMPLED_TEXT = text("""
         ON (table_schema, table_name, column_name) = (schemaname, tablename, attname)
     WHERE schemaname = current_schema() AND tablename = :name
         AND data_type IN ('character varying', 'bytea')""")
+_FILE_BYTES = text("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+_TABLES_BYTES = text("""
+    SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables
+    WHERE schemaname = current_schema()""")
 _FILE = text("SELECT pg_relation_filenode(CAST(:name AS regclass))")
 
 
@@ -52,16 +56,16 @@ def due(connection: Connection) -> str | None:
 def scrub(connection: Connection, patience_ms: int, *, only_if_quick: bool = False) -> bool:
     """Outside any transaction. False while a reader, such as an export, holds the old rows.
 
-    `only_if_quick` leaves a large SQLite file's rewriting due. Only PostgreSQL needs patience.
+    `only_if_quick` leaves a large database's rewriting due. Only PostgreSQL needs patience.
     """
     with transaction(connection, writes=False):
         began_with = due(connection)
-        puts_off = only_if_quick and not is_shared(connection) and _is_large(connection)
+        puts_off = only_if_quick and _is_large(connection)
     if began_with is None or (puts_off and began_with == PUT_OFF):
         return True
     try:
         if is_shared(connection):
-            done = _rewrite_postgres(connection, patience_ms)
+            done = puts_off or _rewrite_postgres(connection, patience_ms)
         else:
             done = (_empty_log if puts_off else _rewrite_sqlite)(sqlite.driver(connection))
         if not done:
@@ -84,7 +88,7 @@ def empty_log(connection: Connection) -> None:
 
 
 def _is_large(connection: Connection) -> bool:
-    size = text("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+    size = _TABLES_BYTES if is_shared(connection) else _FILE_BYTES
     return bool(connection.scalar(size) > QUICK_BYTES)
 
 

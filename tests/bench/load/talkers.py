@@ -63,12 +63,12 @@ class Player(Talker):
         super().__init__(traffic)
         self._reached = defaultdict(asyncio.Event)
 
-    async def join(self, port, code):
+    async def join(self, port, code, phase="waiting"):
         joined = await request(port, "POST", f"/api/rooms/{code}/players", body={})
         await self.connect(port, code, joined["token"])
         await self.until("idle")
         self.emit("ready", {})
-        return await self.until("waiting")
+        return await self.until(phase)
 
     async def connect(self, port, code, token):
         self.token = token
@@ -84,6 +84,9 @@ class Player(Talker):
     def say(self, text):
         command_id = f"m{next(self._numbers)}"
         self.emit("say", {"id": command_id, "game": self.game, "conversation": "A", "text": text})
+
+    def judge(self):
+        self.emit("verdict", {"id": "v", "game": self.game, "choice": "human", "confidence": 50})
 
     def received(self, packet):
         if packet.startswith(b"42"):
