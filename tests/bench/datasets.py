@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tests.support.large_study import build
 
-SIZES = (10_000, 100_000)
+SIZES = (5000, 10_000, 100_000)
 COMMANDS = ("report --json", "export data", "report data --json", "export data --release")
 
 
