@@ -3,8 +3,9 @@
     python -m tests.bench.kills [--kills 1000] [--seed 0]
 
 Two pairs chat throughout. In turn, somebody also withdraws, is forgotten, makes a backup, imports
-games or deletes the imported room. SIGKILL comes at a random moment of that, for the command too.
-It stops at the first thing that is lost, doubled or half done. This is no test of a power cut.
+games, erases their words or deletes their room. SIGKILL comes at a random moment of that, for the
+command too. It stops at the first thing that is lost, doubled or half done. This is no test of a
+power cut.
 """
 
 import sqlite3
@@ -88,9 +89,20 @@ class Run:
         answered = yield lambda: self.command("import", self.source)
         assert len(self._imported()) - before in ([1] if answered else [0, 1])
 
-    def deletion(self):
+    def emptying(self):
         if not self._imported():
             assert self.command("import", self.source)
+        code = self._imported()[0]
+        answered = yield lambda: self.server.host("DELETE", f"/{code}/words").ok
+        (began,) = query(self.db, "SELECT words_erased_at FROM room WHERE code = :c", c=code)
+        assert began or not answered
+        kept = (
+            "SELECT count(*) FROM message JOIN game ON id = game_id WHERE room = :c AND text > ''"
+        )
+        due = 0 if began else IMPORTED_GAMES * large_study.MESSAGES_PER_GAME
+        eventually(lambda: query(self.db, kept, c=code) == [due])
+
+    def deletion(self):
         code = self._imported()[0]
         answered = yield lambda: self.server.host("DELETE", f"/{code}").ok
         assert not (answered and code in self._imported())
@@ -149,7 +161,8 @@ async def main(folder, kills, seed):
     rng, usual_seconds, unanswered, messages = Random(seed), {}, Counter(), 0
     with Server(bench.new_folder(folder)) as server:
         run = Run(server, folder / "source")
-        turns = (run.play, run.withdrawal, run.forgetting, run.backup, run.importing, run.deletion)
+        turns = [run.play, run.withdrawal, run.forgetting, run.backup]
+        turns += [run.importing, run.emptying, run.deletion]
         for number, scenario in enumerate(islice(cycle(turns), kills)):
             if number % KILLS_PER_CHAT == 0:
                 print(f"{number:,} kills", flush=True)
