@@ -13,6 +13,7 @@ from sqlalchemy import (
     JSON,
     Column,
     Connection,
+    Engine,
     MetaData,
     Table,
     Text,
@@ -162,7 +163,7 @@ def _erase_in_place(backup: Path, entries: set[ids.Entry]) -> None:
 
 
 def _copy_file(source: Path, draft: Path) -> None:
-    with sqlite.engine(source).connect() as rows, sqlite.engine(draft).connect() as copy:
+    with sqlite.engine(source).connect() as rows, _draft_engine(draft).connect() as copy:
         sqlite.driver(rows).backup(sqlite.driver(copy))
         sqlite.driver(copy).execute("PRAGMA journal_mode=DELETE").fetchall()
 
@@ -186,7 +187,12 @@ def _erase_from(draft: Path, entries: set[ids.Entry]) -> list[ids.Entry]:
 
 
 def _editing(draft: Path) -> AbstractContextManager[Connection]:
-    return sqlite.engine(draft, "synchronous=OFF").begin()
+    return _draft_engine(draft).begin()
+
+
+def _draft_engine(draft: Path) -> Engine:
+    """A draft is flushed only once it is whole, since a server's commits wait for the same disk."""
+    return sqlite.engine(draft, "synchronous=OFF")
 
 
 def _check_free(source: Location, target: Path) -> None:
@@ -203,7 +209,7 @@ def _check_free(source: Location, target: Path) -> None:
 
 
 def _compact_and_check(draft: Path, source: Location) -> None:
-    with sqlite.engine(draft).connect() as connection:
+    with _draft_engine(draft).connect() as connection:
         driver = sqlite.driver(connection)
         driver.execute("VACUUM")  # so that no byte is left of a deleted row
         if driver.execute("PRAGMA quick_check").fetchall() != [("ok",)]:

@@ -1,6 +1,7 @@
 """Chooses each reader's next chat, so that the chats are covered evenly."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 from weakref import WeakKeyDictionary
@@ -8,11 +9,12 @@ from weakref import WeakKeyDictionary
 from sqlalchemy import ColumnElement, Connection, exists, func, or_, select
 
 from arena.features.transcripts.chats import Chat, Chats
-from arena.features.transcripts.readings import READER, begin_readings
+from arena.features.transcripts.readings import READER, Revision, begin_readings, revisions
 from arena.game.participant import Exit, after_exit
 from arena.languages import Translatable
-from arena.rooms import lobby
+from arena.rooms import lobby, matchmaking
 from arena.rooms.room import Player, Room
+from arena.store.errors import Unavailable
 from arena.store.results import GAME, PLAYER, ROOM, SEAT, VERDICT
 
 NOTHING_TO_READ = Translatable(
@@ -57,10 +59,12 @@ _pools: WeakKeyDictionary[Room, _Pool] = WeakKeyDictionary()
 
 def deal(room: Room, waiting: list[Player]) -> None:
     """The caller has claimed them. Whoever has nothing left to read need not wait."""
+    if not waiting:
+        return
     pool = _pools.setdefault(room, _Pool(room.study.homework))
     rng = Random(room.services.rng.getrandbits(62))
 
-    def choose(db: Connection) -> list[Chat | None]:
+    def choose(db: Connection) -> tuple[list[Chat | None], dict[str, Revision]]:
         chats, chosen = Chats(db), []
         pool.update(db, chats, _source_rooms(room))
         times_read = _times_read(db, room.code)
@@ -71,9 +75,13 @@ def deal(room: Room, waiting: list[Player]) -> None:
             unread.sort(key=lambda each: times_read[each])
             chosen.append(chat := pool.first_usable(chats, unread))
             times_read.update([chat.game_id] if chat else [])
-        return chosen
+        return chosen, revisions(db, {chat.game_id for chat in chosen if chat})
 
-    dealt = list(zip(waiting, room.services.store.read(choose), strict=True))
+    chosen, as_read = room.services.store.read_apart(choose)
+    if room.services.store.read(lambda db: revisions(db, as_read)) != as_read:
+        matchmaking.match_soon(room)  # words were erased or redacted meanwhile
+        return
+    dealt = list(zip(waiting, chosen, strict=True))
     if readers := [(player.id, chat) for player, chat in dealt if chat]:
         begin_readings(room, readers)
     reason = Exit.COMPLETED if room.study.homework else Exit.NO_PARTNER
@@ -91,9 +99,10 @@ def problem(room: Room) -> str | None:
         pool.update(db, chats := Chats(db), _source_rooms(room))
         return pool.first_usable(chats, list(pool.game_ids)) is not None
 
-    if room.services.store.glance(has_any, True):
-        return None
-    return NOTHING_APPROVED if room.study.homework else NOTHING_TO_READ
+    with suppress(Unavailable):
+        if not (room.services.store.problem or room.services.store.read_apart(has_any)):
+            return NOTHING_APPROVED if room.study.homework else NOTHING_TO_READ
+    return None
 
 
 def _source_rooms(room: Room) -> list[str]:

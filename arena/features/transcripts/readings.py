@@ -102,23 +102,26 @@ def refresh(room: Room) -> None:
     if not sources:
         return
 
-    def read(db: Connection) -> dict[LiveGame, tuple[Revision, Chat | None]]:
-        chats, now = Chats(db), _revisions(db, set(sources.values()))
-        stale = [x for x in sources if _revision_shown.get(x, ()) != now.get(sources[x])]
-        found = {x: _get(chats, room, x) for x in {sources[live] for live in stale}}
-        return {live: (now.get(sources[live]), found[sources[live]]) for live in stale}
+    now = room.services.store.read(lambda db: revisions(db, set(sources.values())))
+    stale = {x: sources[x] for x in sources if _revision_shown.get(x, ()) != now.get(sources[x])}
 
-    for live, (revision, chat) in room.services.store.read(read).items():
+    def read(db: Connection) -> dict[str, Chat | None]:
+        chats = Chats(db)
+        return {each: _get(chats, room, each) for each in set(stale.values())}
+
+    found = room.services.store.read_apart(read) if stale else {}
+    for live, game_id in in_turns(stale.items()):
+        chat = found[game_id]
         if chat is None and not live.game.closed:
             dropped = changes.edit(SeatRow, live.game.id, READER, excluded=ALWAYS)
             room.services.store.commit([dropped])
             live.submit(StepOut(READER, Ending.HOST))
         if live.replace_messages(chat.messages if chat else ()):
             room.show_afresh(live)
-        _revision_shown[live] = revision
+        _revision_shown[live] = now.get(game_id)
 
 
-def _revisions(db: Connection, game_ids: Collection[str]) -> dict[str, Revision]:
+def revisions(db: Connection, game_ids: Collection[str]) -> dict[str, Revision]:
     """For each game that still exists, numbers that change whenever its text may have."""
     games = select(GAME.c.id, GAME.c.room).join(ROOM, ROOM.c.code == GAME.c.room)
     rooms = db.execute(games.where(GAME.c.id.in_(game_ids), ~ROOM.c.deleting)).all()

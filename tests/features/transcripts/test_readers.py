@@ -144,6 +144,21 @@ def test_a_withdrawal_reaches_the_readers(world, how):
     assert rows == {("", excluded), ("a hunch", excluded), (None, True)}
 
 
+def test_a_chat_that_is_withdrawn_while_it_is_being_dealt_reaches_nobody(world):
+    source = source_room(world)
+    witness_id = chat([agreeing(world, source), agreeing(world, source)]).id
+    room = readers_room(world, source.code)
+
+    def read_then_forget(query):
+        found = world.writer.read(query)
+        world.writer.transact(lambda db: forget_player(db, source.code, witness_id))
+        return found
+
+    room.services.store.read_apart = read_then_forget
+    reader = world.join(room).ready()
+    assert (reader.view["exit"], ANSWER in json.dumps(reader.frames)) == ("no_partner", False)
+
+
 def test_a_reading_outlasts_a_restart(world, tmp_path):
     room = readers_room(world, import_into(world, tmp_path / "lab", lab_tables(1)))
     reader = world.join(room).ready()
