@@ -11,12 +11,14 @@ from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.support.labs import lab_tables, write_folder
 from tests.support.server import Server, run_arena
 from tests.support.studies import ECHO, ELIZA, PEOPLE, study_text
 from tests.support.workshop import call, saying
 
 EVERY_KEY = Path(__file__).with_name("every-key.toml").read_text("utf-8")
 PRESETS = ("classroom", "quick", "eliza-effect", "jones-bergen-2024", "jones-bergen-2025")
+PRESETS += ("stage", "homework")
 OPTIONS = ("--allow-script", "files", "--allow-endpoint", "http://127.0.0.1:9/v1=MODEL_KEY")
 VARIABLES = {"MODEL_KEY": "not-a-key"}
 SCRIPTS = {
@@ -108,11 +110,51 @@ def play_an_online_study(server):
     return code
 
 
-def practise(server):
-    page = server.http.post(f"{server.url}/practice")
-    code = page.url.partition("/join/")[2][:5]
-    server.join(code).ready().until_phase("chat").say("just practising").until_my_turn().judge()
-    return code
+def post(server, code, path, **body):
+    response = server.host("POST", f"/{code}/{path}", json=body)
+    assert response.ok, response.text
+    return response.json()
+
+
+def review_a_lesson(server):
+    """Returns the chat that was redacted, tagged and voted on, as the console shows it."""
+    code = server.open_room(ECHO)
+    players = [server.join(code) for _ in range(3)]
+    play_round(server, code, players)
+    game = players[0].view["game"]
+    post(server, code, f"chats/{game}/redact", words="fine", label="NAME")
+    post(server, code, f"chats/{game}/tag", kind="strategy", tag="small talk", coder="A")
+    post(server, code, f"chats/{game}/check")
+    post(server, code, "rounds", transcript=game)
+    for player in players:
+        player.until_phase("verdict").judge("machine")
+    post(server, code, "name", name="Year 9")
+    post(server, code, "finish")
+    return {f"/{code}/chats/{game}": server.host("GET", f"/{code}/chats/{game}").json()}
+
+
+def erase_a_lessons_words(server):
+    code = server.open_room(ECHO)
+    play_round(server, code, [server.join(code)])
+    server.host("DELETE", f"/{code}/words").raise_for_status()
+
+
+def question_a_witness_on_stage(server):
+    code = server.host("POST", "", json={"study": "stage = true"}).json()["code"]
+    post(server, code, "stage/openly")
+    game = server.host("GET", f"/{code}").json()["on_stage"]["game"]
+    post(server, code, "stage/say", game=game, id="q", text="who are you")
+    post(server, code, "end")
+    post(server, code, "stage/hands", human=3, machine=20)
+
+
+def read_another_labs_chats(server):
+    source = server.arena("import", write_folder(server.folder / "lab", lab_tables(2))).strip()
+    conditions = {"warned": {"instructions": "Look out."}, "plain": {}}
+    code = server.open_room(
+        format="transcript", transcripts={"rooms": [source]}, conditions=conditions
+    )
+    server.join(code).ready().until_phase("verdict").judge("A", reason="the jam")
 
 
 def begin_a_chat(server):
@@ -168,10 +210,13 @@ def record(program, target):
         write_scripts(folder)
         with Server(folder, *OPTIONS, program=program, **VARIABLES) as server:
             play_every_format(server)
+            erase_a_lessons_words(server)
+            question_a_witness_on_stage(server)
+            read_another_labs_chats(server)
             facts = {
+                "answers": review_a_lesson(server),
                 "workshop": play_a_workshop(server),
                 "online": play_an_online_study(server),
-                "practice": practise(server),
                 "studies": write_studies(server, folder / "files"),
                 "commands": options_of(program, folder),
             }

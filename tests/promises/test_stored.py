@@ -41,7 +41,9 @@ def assert_exports_as_before(folder, database):
     before = folder / "export"
     rooms = [option for row in rows(before, "rooms") for option in ("--room", row["room"])]
     arena(folder, "export", "again", "--db", database, *rooms)
-    for table in ("verdicts", "messages", "games", "players", "answers", "rooms"):
+    tables = {path.stem for path in before.glob("*.jsonl")}
+    assert tables >= {"verdicts", "messages", "games", "players", "answers", "rooms"}
+    for table in tables:
         old = rows(before, table)
         assert old
         assert cut_to(rows(folder / "again", table), old) == old
@@ -68,7 +70,7 @@ def test_a_backup_is_restored_with_every_row_and_file(facts, tmp_path):
 
 def test_a_backup_and_both_kinds_of_export_give_the_same_rates(facts, tmp_path):
     before = json.loads((tmp_path / "report.json").read_text("utf-8"))
-    assert before["formats"].keys() == {"two-party", "three-party", "mutual", "disclosed"}
+    assert before["formats"].keys() >= {"two-party", "three-party", "mutual", "disclosed"}
     from_backup = json.loads(arena(tmp_path, "report", "--json", "--db", "backup.db"))
     assert counts(from_backup) == counts(before)
     for name in ("export", "release"):
@@ -104,11 +106,11 @@ def test_the_server_goes_on_with_its_chat_scripts_alerts_and_payments(facts, tmp
             data = (tmp_path / "files" / name).read_bytes()
             text = data.decode("utf-16" if name == "own-script.toml" else "utf-8")
             assert server.host("POST", "", json={"study": text}).status_code == 201
-        server.stop()
-        arena(
-            tmp_path, "export", "practice", "--db", "crashed/arena.db", "--room", facts["practice"]
-        )
-    assert rows(tmp_path / "practice", "messages")[0]["text"] == "just practising"
+        for path, answer in facts.get("answers", {}).items():
+            assert cut_to(server.host("GET", path).json(), answer) == answer
+    if code := facts.get("practice"):  # only the first release kept such chats
+        arena(tmp_path, "export", "practice", "--db", "crashed/arena.db", "--room", code)
+        assert rows(tmp_path / "practice", "messages")[0]["text"] == "just practising"
 
 
 def test_a_study_with_its_own_script_keeps_its_registered_hash(facts, tmp_path):
