@@ -60,7 +60,7 @@ def page(summary: Summary, lesson: Lesson | None = None) -> str:
     titles = {study["title"] for study in studies} - set(UNTITLED)
     return environment.get_template("page.html").render(
         title=titles.pop() if len(titles) == 1 else "Turing test results",
-        rooms=_rooms(sorted(room for results in formats for room in results["rooms"])),
+        rooms=_rooms(sorted({room for results in formats for room in results["rooms"]})),
         simulated=any("simulated" in results["modes"] for results in formats),
         only=only_rows(summary.get("where", {}).items()),
         parts=[_part(summary, each) for each in parts(summary)],

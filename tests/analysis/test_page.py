@@ -110,6 +110,12 @@ def test_simulated_games_are_marked_even_in_a_figure():
     assert "Simulated" in words(found.figures[0])
 
 
+def test_a_room_with_two_formats_is_named_once():
+    games, votes = (rows("echo", "-", room="BCDF", format=x) for x in ("two-party", "transcript"))
+    found = Page(summarize(games + votes))
+    assert "Turing Arena report · Room BCDF" in found.texts
+
+
 def test_a_leak_is_announced_before_the_rates():
     leak = {"n_human": 50, "n_machine": 50, "auc": 0.9, "interval": [0.8, 0.95], "p_holm": 0.001}
     channels = {"replies": leak | {"finding": "leak", "sentence": "Replies give it away."}}
