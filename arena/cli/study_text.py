@@ -125,12 +125,16 @@ def _game(study: Study) -> Iterator[str]:
     yield f"The language is '{study.language}'."
 
 
+def _cut_short(text: str, longest: int = 60) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 3]}..."
+
+
 def _witnesses(study: Study) -> Iterator[str]:
     total = sum(study.weights.values())
     for name, weight in study.weights.items():
         witness = study.witnesses[name]
         target = f", until it has {witness.target:,}" if witness.target else ""
-        options = (f"{key} = {value!r:.60}" for key, value in witness.options.items())
+        options = (f"{key} = {_cut_short(repr(value))}" for key, value in witness.options.items())
         bot = "" if name == HUMAN else f" ({', '.join([f'bot {witness.bot or name}', *options])})"
         yield f"{name}: {weight / total:.0%} of the verdicts{target}{bot}"
     if study.matching == "queue" and study.weights:

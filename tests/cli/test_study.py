@@ -40,6 +40,12 @@ def check(tmp_path, text):
     return result
 
 
+def test_a_long_option_is_shown_to_be_cut_short(tmp_path):
+    witness = "[witnesses.sam]\nbot = 'llm'\nendpoint = 'http://localhost/v1'\nmodel = 'm'\n"
+    result = check(tmp_path, f"{witness}persona = '{'Be brief. ' * 20}'")
+    assert "Be brief. Be bri...)" in " ".join(result.stdout.split())
+
+
 def test_the_guides_study_is_explained_with_the_hash_that_its_room_gets(tmp_path, world):
     result = check(tmp_path, GUIDE)
     study_hash = world.rooms.get(world.rooms.create(GUIDE)).study_hash
