@@ -47,7 +47,9 @@ T = TypeVar("T")
 
 
 class Health:
-    def __init__(self) -> None:
+    def __init__(self, *, of_reader: bool = False) -> None:
+        """A reader's failure says nothing of storing: its connection may have been cut long ago."""
+        self._of_reader = of_reader
         self.failures = 0
         self.waiting_since: float | None = None
         """When the database was given the work that it has now."""
@@ -74,10 +76,11 @@ class Health:
         reason = outage(error)
         if reason is None:
             return StoreError(f"The database failed: {cause(error)}.")
-        if not self.failing:
-            log.error("%s (%s)", _in_words(reason), cause(error))
-        self._reason = reason
-        self.failures += 1
+        if not self._of_reader:
+            if not self.failing:
+                log.error("%s (%s)", _in_words(reason), cause(error))
+            self._reason = reason
+            self.failures += 1
         return Unavailable(_in_words(reason))
 
     @contextmanager
@@ -160,6 +163,8 @@ class Writer:
         """`reader` has a read-only connection and a thread of its own."""
         self.reader = reader or self
         self.health = Health()
+        if reader:
+            reader.health = Health(of_reader=True)
         self.shared = is_shared(connection)
         self._connection = connection
         self._offload = offload

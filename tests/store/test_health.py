@@ -1,10 +1,17 @@
+import threading
+from contextlib import closing
+from operator import call
+
 import pytest
 
 from arena.features.console import summary
 from arena.store import changes, writer
+from arena.store.database import open_for_server
 from arena.store.errors import StoreError, Unavailable
+from arena.store.location import database_path
 from arena.store.tables import MessageRow, SettingRow
 from bots.eliza import Eliza
+from tests.support.contents import run_sql
 from tests.support.studies import ELIZA
 from tests.support.world import World
 
@@ -29,6 +36,21 @@ def test_a_database_that_does_not_answer_is_a_problem(world, monkeypatch):
     monkeypatch.setattr(writer, "STALLED_SECONDS", -1)
     assert "not answering" in world.writer.read(lambda _: world.writer.problem)
     assert world.writer.problem is None
+
+
+@pytest.mark.slow
+def test_a_readers_connection_that_was_cut_while_idle_is_no_outage(postgres, caplog):
+    location = database_path(postgres.new_database())
+
+    def backend(db):
+        return db.exec_driver_sql("SELECT pg_backend_pid()").scalar()
+
+    with closing(open_for_server(location, call, call, threading.Event)) as store:
+        cut = store.read_apart(backend)
+        run_sql(location, f"SELECT pg_terminate_backend({cut}, 5000)")
+        assert store.read_apart(backend) == store.read(backend)
+        assert store.read_apart(backend) not in (cut, store.read(backend))
+    assert caplog.messages == []
 
 
 def test_one_bad_write_is_no_outage_and_its_error_does_not_quote_it(world):
