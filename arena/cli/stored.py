@@ -22,13 +22,15 @@ def stored_tables(
 ) -> Iterator["Dataset"]:
     """The tables of these rooms or of all, from one snapshot. `streams` saves memory, not time.
 
-    A practice room that keeps no chats is refused, unless the caller leaves the tables `unread`.
+    A practice room that keeps no chats is refused, and so is a room whose words are half erased,
+    unless the caller leaves the tables `unread`.
     `with_sources` adds the rooms whose chats were read in these.
     """
     from arena.features.export.dataset import dataset
     from arena.game.names import tidy_code
     from arena.store.database import database_path, snapshot
     from arena.store.erasure import visits
+    from arena.store.erasure.words import being_emptied
     from arena.store.errors import StoreError
     from arena.store.rooms import all_rooms, rooms_read_in
 
@@ -49,6 +51,11 @@ def stored_tables(
                 )
             if with_sources and rooms:
                 wanted |= rooms_read_in(connection, wanted)
+            if not unread and (half_erased := wanted & being_emptied(connection).keys()):
+                raise click.ClickException(
+                    f"The words of room {min(half_erased)} are still being erased. Try again in a "
+                    "minute. If no server is running, run `arena serve` on this database first."
+                )
             chosen = [each for code, each in stored.items() if code in wanted]
             yield dataset(connection, chosen, streams=streams)
     except StoreError as error:

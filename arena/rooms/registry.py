@@ -19,7 +19,7 @@ from arena.store import changes
 from arena.store.erasure import visits
 from arena.store.erasure.room import begin_deleting
 from arena.store.erasure.scrub import due
-from arena.store.erasure.words import begin_erasing_words, being_emptied, erase_words_part
+from arena.store.erasure.words import begin_erasing_words, being_emptied
 from arena.store.errors import Elsewhere, StoreError
 from arena.store.rooms import all_rooms, plan_of, read_room, room_codes
 from arena.store.tables import GameRow, RoomFileRow, RoomRow
@@ -90,10 +90,11 @@ class Rooms:
 
     def get(self, typed_code: str) -> Room:
         code = tidy_code(typed_code)
-        if code not in self._held:
+        while code not in self._held:
             with self._lock:
-                if code not in self._held:
-                    self._load(code)
+                if code in self._held or self._load(code):
+                    break
+            self._scrubber.erase_in_parts()  # outside the lock, so that other rooms can open
         held = self._held[code]
         held.count_sweep(busy=True)
         return held.room
@@ -152,11 +153,12 @@ class Rooms:
         log.info("The words of room %s were erased.", room.code)
         self._scrubber.finish_rooms()
 
-    def _load(self, code: str) -> None:
+    def _load(self, code: str) -> bool:
+        """False while its words are being erased, since new ones would go too."""
         if self._worker.stopping:
             raise Elsewhere
-        while code in self._writer.read(being_emptied):  # or new words would go too
-            self._writer.transact(erase_words_part)
+        if code in self._writer.read(being_emptied):
+            return False
         lease = is_code(code) and self._worker.claim(code)
         if not lease:
             raise Refusal(
@@ -187,6 +189,7 @@ class Rooms:
         room_lease.surround_writes(room.clock.storing)
         self._held[code] = _Held(room, room_lease)
         log.info("Room %s is running here. Open games: %d.", code, len(room.games))
+        return True
 
     def _forget(self, room_lease: RoomLease) -> None:
         held = self._held.get(room_lease.lease.room)

@@ -120,14 +120,17 @@ class Scrubber:
             self.run(even_if_slow=True)
 
     def finish_rooms(self) -> None:
-        """Those that are being deleted or emptied. Games store their messages between the parts."""
-        with self._deleting:
-            try:
-                while self._writer.transact(lambda db: delete_part(db) or erase_words_part(db)):
-                    time.sleep(0)
-            except StoreError as error:
-                _note_failure(error)
+        try:
+            self.erase_in_parts()
+        except StoreError as error:
+            _note_failure(error)
         self.run()
+
+    def erase_in_parts(self) -> None:
+        """The rooms that are being deleted or emptied. Games store their messages in between."""
+        with self._deleting:
+            while self._writer.transact(lambda db: delete_part(db) or erase_words_part(db)):
+                time.sleep(0)
 
     def run(self, *, even_if_slow: bool = False) -> None:
         done = self._attempt(self._writer.alone, ids.record)

@@ -149,6 +149,25 @@ def test_a_rooms_words_go_in_parts_and_what_was_cut_short_is_finished(stored, tm
     assert len(world.table("verdicts")) == before
 
 
+def test_a_room_whose_words_are_half_erased_is_not_exported(stored, tmp_path):
+    world = stored(LARGE)
+    world.writer.transact(lambda db: begin_erasing_words(db, ROOM, large_study.NOON))
+    result = CliRunner().invoke(arena, ["export", str(tmp_path / "data"), "--db", str(world.path)])
+    assert found_in(tmp_path / "data", "just a feeling") == []
+    assert (result.exit_code, f"room {ROOM} are still being erased" in result.output) == (1, True)
+
+
+def test_other_rooms_can_open_while_one_waits_for_its_words_to_be_erased(stored, monkeypatch):
+    world, locked = stored(LARGE), []
+    world.writer.transact(lambda db: begin_erasing_words(db, ROOM, large_study.NOON))
+    monkeypatch.setattr(
+        "arena.store.erasure.words.erase_readers_quotes",
+        lambda *_: locked.append(world.rooms._lock._is_owned()),
+    )
+    world.rooms.get(ROOM)
+    assert locked == [False, False]
+
+
 def test_a_chats_readers_cost_its_erasure_no_further_query(world):
     def statements(heads):
         room, people = world.playing(heads, ELIZA)

@@ -14,6 +14,7 @@ from arena.game.forms import YES, FormId
 from arena.game.names import without_names
 from arena.game.state import Ending, Said
 from arena.rooms.room import Mode
+from arena.store.erasure.words import being_emptied
 from arena.store.games import StoredGame, games_of
 from arena.store.redactions import Redactions
 from arena.store.results import ANSWER, GAME, PLAYER, ROOM, Source, games_played_by
@@ -39,7 +40,8 @@ class _Room:
         self.source, self.redactions = Source.of(db, code), Redactions(db, code)
         self.study = self.source.study
         state = select(ROOM.c.published, ROOM.c.deleting, ROOM.c.mode).filter_by(code=code)
-        self.is_published, self.is_being_deleted, mode = db.execute(state).one()
+        self.is_published, is_being_deleted, mode = db.execute(state).one()
+        self.is_being_erased = is_being_deleted or code in being_emptied(db)
         self.is_imported = mode == Mode.IMPORTED
 
 
@@ -91,7 +93,7 @@ class Chats:
         if stored is None or not self._is_whole(stored):
             return None
         room = self._room(stored.row.room)
-        if room.is_being_deleted:
+        if room.is_being_erased:
             return None
         texts = [said.shown_text for said in room.redactions.game(stored).messages]
         if not room.is_published:

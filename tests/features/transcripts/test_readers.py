@@ -8,7 +8,7 @@ from arena.features.transcripts import readings
 from arena.rooms import control, matchmaking
 from arena.store import changes
 from arena.store.erasure.player import forget_player
-from arena.store.erasure.words import erase_words
+from arena.store.erasure.words import begin_erasing_words, erase_words
 from arena.store.tables import RedactionRow
 from arena.study.reader import StudyError
 from tests.support.labs import import_into, lab_tables, run
@@ -142,6 +142,22 @@ def test_a_withdrawal_reaches_the_readers(world, how):
     rows = {(row["reason"], row["excluded"]) for row in read_rows(world)}
     excluded = how in ("withdraw", "forget")
     assert rows == {("", excluded), ("a hunch", excluded), (None, True)}
+
+
+def test_no_chat_is_read_from_a_room_whose_words_are_half_erased(world, monkeypatch):
+    monkeypatch.setattr("arena.store.erasure.words.PART", 1)
+    source = source_room(world)
+    for _ in range(2):
+        chat([agreeing(world, source), agreeing(world, source)])
+        world.wait(0.1)
+    room = readers_room(world, source.code)
+    readers = [world.join(room).ready() for _ in range(2)]
+    world.writer.transact(lambda db: begin_erasing_words(db, source.code, "9999"))
+    room.refresh()
+    readers.append(world.join(room).ready())
+    world.wait(4)
+    assert [each.texts for each in readers] == [[], [], []]
+    assert readers[2].view["exit"] == "no_partner"
 
 
 def test_a_chat_that_is_withdrawn_while_it_is_being_dealt_reaches_nobody(world):
