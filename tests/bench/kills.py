@@ -2,12 +2,13 @@
 
     python -m tests.bench.kills [--kills 1000] [--seed 0]
 
-Two pairs chat throughout. In turn, somebody also withdraws, is forgotten, makes a backup, imports
-games, erases their words or deletes their room. SIGKILL comes at a random moment of that, for the
-command too. It stops at the first thing that is lost, doubled or half done. This is no test of a
-power cut.
+In turn, nothing happens, or somebody withdraws, is forgotten, makes a backup, imports games, erases
+their words or deletes their room. SIGKILL comes at a random moment of that, for the command too,
+while two pairs chat as fast as they can. It stops at the first thing that is lost, doubled or half
+done. This is no test of a power cut.
 """
 
+import os
 import sqlite3
 import subprocess
 import time
@@ -20,6 +21,7 @@ from random import Random
 from requests import RequestException
 
 from tests.bench import server as bench
+from tests.bench.load import hall
 from tests.support import large_study
 from tests.support.chatter import CUT_OFF, Chatter, query
 from tests.support.online import found_in
@@ -29,6 +31,8 @@ from tests.support.studies import ELIZA
 
 IMPORTED_GAMES = 400
 KILLS_PER_CHAT = 30
+CHAT_SECONDS = 0.2
+"""Before each kill. Chatting for longer would only slow the commands."""
 
 
 class Run:
@@ -121,7 +125,7 @@ class Run:
         return codes
 
     def cut_short(self, scenario, seconds):
-        """Kills after that time, or when the action ends. Returns its answer and its time."""
+        """Kills after that time or, given None, once the action ends. Returns its answer and its time."""
         steps = scenario()
         action = next(steps)
 
@@ -132,10 +136,12 @@ class Run:
             return False, None
 
         with ThreadPoolExecutor() as pool:
-            talking = [pool.submit(each.talk_until_cut_off) for each in self.chatters]
             acting = pool.submit(timed)
-            with suppress(TimeoutError):
-                acting.result(seconds)
+            if seconds is None:
+                acting.result()
+            time.sleep(max(0, (seconds or 0) - CHAT_SECONDS))
+            talking = [pool.submit(each.talk_until_cut_off) for each in self.chatters]
+            time.sleep(min(seconds or CHAT_SECONDS, CHAT_SECONDS))
             assert not any(each.done() for each in talking), "a chat was refused before the kill"
             self.server.kill()
             while self.commands or not acting.done():
@@ -156,6 +162,7 @@ class Run:
 
 
 async def main(folder, kills, seed):
+    os.sched_setaffinity(0, {hall.LOAD_CORE, hall.SERVER_CORE})  # nothing is timed here
     large_study.build(folder / "source.db", IMPORTED_GAMES)
     assert run_arena("export", "source", "--db", "source.db", cwd=folder).returncode == 0
     rng, usual_seconds, unanswered, messages = Random(seed), {}, Counter(), 0
@@ -166,12 +173,14 @@ async def main(folder, kills, seed):
         for number, scenario in enumerate(islice(cycle(turns), kills)):
             if number % KILLS_PER_CHAT == 0:
                 print(f"{number:,} kills", flush=True)
+                for chatter in 2 * run.chatters:  # open games would make each start slower
+                    server.host("POST", f"/{chatter.code}/end").raise_for_status()
                 while server.players:
                     server.players.pop().disconnect()
                 run.chatters = [Chatter(server) for _ in range(2)]
             name, before = scenario.__name__, sum(len(x.acknowledged) for x in run.chatters)
             # The first of each kind runs to its end, to learn how long it takes.
-            seconds = usual_seconds.get(name) and rng.uniform(0, 1.1 * usual_seconds[name])
+            seconds = usual_seconds.get(name) and rng.uniform(0, 1.3 * usual_seconds[name])
             answered, took = run.cut_short(scenario, seconds)
             assert answered or seconds is not None, f"{name} failed undisturbed"
             usual_seconds.setdefault(name, took)
