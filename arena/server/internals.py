@@ -96,7 +96,7 @@ class Transport:
             raw.hang_up()
 
     def _listen(self, event: str, listener: Callable[[str, Any], None]) -> None:
-        """After Socket.IO, which has taken the event's one handler."""
+        """Engine.IO allows one handler for each event, and Socket.IO has already set its own."""
         earlier = self._engine.handlers[event]
 
         def both(engine_id: str, detail: Any) -> None:
@@ -190,6 +190,7 @@ class FastFrames:
             self.hub.remove(listener)
 
     def _check_silence(self) -> None:
+        """Hangs up once a read has waited for the socket's time-out. One timer serves many."""
         self._timer = None
         if self._waiting_since is not None:
             left = self._waiting_since + self.socket.gettimeout() - time.monotonic()

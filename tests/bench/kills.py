@@ -125,7 +125,10 @@ class Run:
         return codes
 
     def cut_short(self, scenario, seconds):
-        """Kills after that time or, given None, once the action ends. Returns its answer and its time."""
+        """Kills after that time or, given None, once the action ends.
+
+        Returns its answer and its time.
+        """
         steps = scenario()
         action = next(steps)
 
