@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -11,6 +12,8 @@ COMMAND_OBJECTS = 1_000_000
 GROWTH = 1.5
 BLOCKS_PER_PLAYER = 1000
 """About twice what one needs. A crowd that arrives is no sign of garbage."""
+LOOKS_REMEMBERED = 60
+"""A crowd's connections outlast it for a while."""
 YOUNG_OBJECTS = 5000
 NEVER = 2**30
 
@@ -28,10 +31,12 @@ class Collector:
     ) -> None:
         self._size, self._collect = size, collect
         self._smallest = size()
+        self._crowds: deque[int] = deque(maxlen=LOOKS_REMEMBERED)
 
     def look(self, players: int = 0) -> None:
         size = self._size()
-        if size > self._smallest * GROWTH + BLOCKS_PER_PLAYER * players:
+        self._crowds.append(players)
+        if size > self._smallest * GROWTH + BLOCKS_PER_PLAYER * max(self._crowds):
             self._collect()
             self._smallest = self._size()
         else:

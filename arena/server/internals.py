@@ -124,6 +124,7 @@ class FastFrames:
     _sendlock: Any
     hub: Any
     spawn: Callable[..., object]
+    wait_for_turn: Callable[[], None]
     _listener: Any = None
     _timer: Any = None
     _waiting_since: float | None = None
@@ -145,6 +146,7 @@ class FastFrames:
         if self._timer:  # this may be the connection's end, and the timer would keep it
             self._timer.cancel()
             self._timer = None
+        self.wait_for_turn()
         return super().wait()  # type: ignore[misc]
 
     def close(self, *arguments: Any, **options: Any) -> None:
@@ -246,7 +248,7 @@ class GreenEvent:
             raise
 
 
-def adapt_eventlet(eventlet: Any, websocket: Any, selects: Any) -> None:
+def adapt_eventlet(eventlet: Any, websocket: Any, selects: Any, wait: Callable[[], None]) -> None:
     class BoundedMessage(websocket.RFC6455WebSocket.Message):  # type: ignore[misc]
         """eventlet limits each fragment of a message, but not how many there are."""
 
@@ -261,6 +263,7 @@ def adapt_eventlet(eventlet: Any, websocket: Any, selects: Any) -> None:
     class WebSocket(FastFrames, websocket.RFC6455WebSocket):  # type: ignore[misc]
         Message = BoundedMessage
         hub, spawn = eventlet.hubs.get_hub(), staticmethod(eventlet.spawn_n)
+        wait_for_turn = staticmethod(wait)
 
     websocket.RFC6455WebSocket = WebSocket
     in_groups = partial(platforms.select_in_groups, selects.select.select)

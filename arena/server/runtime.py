@@ -25,7 +25,8 @@ BACKLOG = 4096
 SIGNAL_POLL_SECONDS = 0.1
 SILENT_SECONDS = 75
 POLLS_PER_COLLECTION = 20
-ACCEPTS_PER_TURN = 8
+PER_TURN = 8
+"""How many connections are accepted, begun or ended before the others are read again."""
 SWITCH_SECONDS = 0.001
 """A message changes threads dozens of times, and may each time wait this long for a long read."""
 
@@ -122,7 +123,8 @@ class Eventlet(Runtime):
         from eventlet import tpool, websocket
         from eventlet.hubs import selects
 
-        internals.adapt_eventlet(eventlet, websocket, selects)
+        internals.adapt_eventlet(eventlet, websocket, selects, self._wait_for_turn)
+        self._turns = eventlet.Semaphore(PER_TURN)
         self._real_thread = eventlet.patcher.original("_thread")
         self._real_socket = eventlet.patcher.original("socket")
         self._main_thread = self._real_thread.get_ident()
@@ -166,6 +168,11 @@ class Eventlet(Runtime):
     def new_event(self) -> internals.GreenEvent:
         return internals.GreenEvent(self._eventlet.hubs.get_hub(), self._eventlet.getcurrent)
 
+    def _wait_for_turn(self) -> None:
+        """A crowd that comes or goes at once would otherwise be served before anybody's message."""
+        with self._turns:
+            time.sleep(0)
+
     def _look_up(self, host: Any, *arguments: Any, **options: Any) -> Any:
         """The system's own `getaddrinfo`, which would otherwise stop every game while it waits."""
         found = self.on_new_thread(
@@ -177,7 +184,13 @@ class Eventlet(Runtime):
     def _start(self, listener: socket.socket, app: WsgiApp, limit: int) -> Callable[[], object]:
         from eventlet import wsgi
 
+        wait_for_turn = self._wait_for_turn
+
         class Protocol(wsgi.HttpProtocol):  # type: ignore[misc]
+            def parse_request(self) -> Any:
+                wait_for_turn()
+                return super().parse_request()
+
             def log_message(self, *_: object) -> None:
                 """It would print a malformed request, with its address and any key in it."""
 
@@ -189,7 +202,7 @@ class Eventlet(Runtime):
 
         def accept_in_turn() -> Any:
             """eventlet would take in a whole crowd before it read anybody's message."""
-            if next(accepted) % ACCEPTS_PER_TURN == 0:
+            if next(accepted) % PER_TURN == 0:
                 time.sleep(0)
             return accept()
 

@@ -4,8 +4,9 @@ import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime
+from mmap import mmap
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,7 @@ from arena.store.tables import SettingRow
 
 _BEFORE_UPGRADE = "*-*-{}-{}-{}.db".format(*("[0-9]" * digits for digits in (8, 6, 6)))
 
+FLUSH_BYTES = 2**22
 ROWS_AT_ONCE = 2000
 _NOT_DATA = (VERSION_TABLE, "worker")
 
@@ -235,6 +237,7 @@ def _written_whole(target: Path, *, replaces: bool) -> Iterator[Path]:
     draft = Path(name)
     try:
         yield draft
+        _flush_in_pieces(draft)
         flush_to_disk(draft)
         # Takes the name, or fails if somebody else has meanwhile.
         target.touch(exist_ok=replaces)
@@ -243,6 +246,14 @@ def _written_whole(target: Path, *, replaces: bool) -> Iterator[Path]:
     finally:
         draft.unlink(missing_ok=True)
         Path(f"{draft}-journal").unlink(missing_ok=True)
+
+
+def _flush_in_pieces(file: Path) -> None:
+    """A server's commits would wait for all of one long flush."""
+    # A file system that cannot map files gets only the long one.
+    with suppress(OSError), file.open("r+b") as opened, mmap(opened.fileno(), 0) as view:
+        for start in range(0, len(view), FLUSH_BYTES):
+            view.flush(start, min(FLUSH_BYTES, len(view) - start))
 
 
 def copy_tables(source: Connection, target: Connection) -> None:

@@ -1,7 +1,7 @@
 import gc
 import weakref
 
-from arena.collector import BLOCKS_PER_PLAYER, Collector
+from arena.collector import BLOCKS_PER_PLAYER, LOOKS_REMEMBERED, Collector
 from tests.support.studies import ELIZA
 
 
@@ -33,6 +33,12 @@ def test_what_is_alive_is_not_searched_again_and_again():
 def test_a_crowd_that_arrives_stops_no_game_but_garbage_beyond_its_share_is_collected():
     heap, crowd = Heap(1000), 10 * BLOCKS_PER_PLAYER
     assert [heap.becomes(1000 + crowd, garbage, players=10) for garbage in (0, 501)] == [0, 1]
+
+
+def test_what_a_crowd_leaves_behind_is_collected_only_if_it_stays():
+    heap, crowd = Heap(1000), 10 * BLOCKS_PER_PLAYER
+    heap.becomes(1000 + crowd, 0, players=10)
+    assert [heap.becomes(1000, crowd) for _ in range(LOOKS_REMEMBERED)][-2:] == [0, 1]
 
 
 def test_after_a_crowd_has_gone_garbage_may_not_fill_its_place():

@@ -59,7 +59,11 @@ class Library:
         self.hub, self.raw = Hub(), RawSocket(self)
         self.environ = {RAW_SOCKET: self.raw}
 
+    def wait_for_turn(self):
+        self.had_turn = True
+
     def wait(self):
+        assert self.had_turn
         assert not self.hub.listening
         return "the library read", self.incoming
 

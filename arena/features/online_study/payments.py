@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from arena.refusal import Refusal
 from arena.rooms.room import Room
+from arena.rooms.services import in_turns
 from arena.store.progress import count_games, unclaimed_exits
 from arena.store.results import PLAYER, Source
 from arena.study.sections import Recruiter
@@ -72,7 +73,7 @@ def payment_list(room: Room) -> str:
 
     header = ["external_id", "exit", "code", "games", "bonus", "missed"]
     header += ["no_chat", "study_id", "session_id"]
-    return as_csv([header, *map(cells, _everyone(room))])
+    return as_csv(in_turns([header, *map(cells, _everyone(room))]))
 
 
 @dataclass(frozen=True, slots=True)

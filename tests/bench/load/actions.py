@@ -67,7 +67,9 @@ async def stored_study(server, during, ids):
         await hall.host(server, "GET", f"/{ROOM}")
     with during(f"{len(returning)} stored players return"):
         players = await connect_all(server, ROOM, returning, "idle")
-    hall.dismiss(players)
+    with during("they all lose their connections"):
+        hall.dismiss(players)
+        await asyncio.sleep(0)  # in which they close
     paths = ("/study", "/payments.csv", "/lines?limit=20", "/review", "/chats?text=nowhere")
     await ask(server, during, ROOM, *(("GET", path) for path in paths))
     with during(f"{len(withdrawing)} people withdraw"):
