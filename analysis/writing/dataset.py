@@ -1,12 +1,14 @@
 """Writes a whole dataset."""
 
 import logging
+import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO
 
 from analysis.errors import AnalysisError
 from analysis.progress import SAVING, Progress, Tracker
@@ -32,6 +34,8 @@ from analysis.writing.text_tables import WrittenCells, complete, write_table
 log = logging.getLogger(__name__)
 
 Tables = Mapping[str, Iterable[Row]]
+
+ROWS_PER_FLUSH = 5000
 
 
 def write_dataset(
@@ -152,6 +156,22 @@ def _replacing(folder: Path, tables: Tables, progress: Progress) -> Iterator[tup
         losses.check(Tracker(progress, "Comparing the earlier"))
 
 
+def _flushing(progress: Progress, stage: Path, nameless: Collection[IO[bytes]]) -> Progress:
+    """The system would flush a large export in one piece, for which a server's games would wait."""
+
+    def flush_and_tell(step: str, table: str, rows: int) -> None:
+        if rows and rows % ROWS_PER_FLUSH == 0:
+            for file in nameless:
+                os.fsync(file.fileno())
+            for path in stage.iterdir():
+                # Windows does not let a temporary file be opened twice.
+                with suppress(OSError), path.open("r+b") as file:
+                    os.fsync(file.fileno())
+        progress(step, table, rows)
+
+    return flush_and_tell
+
+
 def _write(
     stage: Path,
     schema: Schema,
@@ -162,10 +182,13 @@ def _write(
     unchecked: str | None = None,
 ) -> dict[str, int]:
     """Only a release says what is `unchecked`."""
-    rooms, writing = list(tables["rooms"]), Tracker(progress, "Writing")
+    rooms = list(tables["rooms"])
     tables = {**tables, "rooms": rooms, "tags": tags.distinct(tables["tags"])}
     with ExitStack() as stack:
-        cells = {x: WrittenCells(stack.enter_context(TemporaryFile(dir=stage))) for x in tables}
+        nameless = {x: stack.enter_context(TemporaryFile(dir=stage)) for x in tables}
+        cells = {name: WrittenCells(file) for name, file in nameless.items()}
+        progress = _flushing(progress, stage, nameless.values())
+        writing = Tracker(progress, "Writing")
         for name, rows in writing.tables(tables).items():
             write_table(stage, name, rows, schema, cells[name])
         counts = {name: each.count for name, each in cells.items()}

@@ -84,6 +84,7 @@ def test_a_backup_and_both_kinds_of_export_give_the_same_rates(facts, tmp_path):
         assert cut_to(report["formats"]["disclosed"]["ratings"], ratings) == ratings
 
 
+@pytest.mark.slow
 def test_the_server_goes_on_with_its_chat_scripts_alerts_and_payments(facts, tmp_path):
     cut_off, workshop = facts["cut_off"], facts["workshop"]
     with Server(tmp_path, "--db", "crashed/arena.db", *OPTIONS, **VARIABLES) as server:

@@ -20,6 +20,7 @@ def model(url, **options):
     return {"model": {"bot": "llm", "endpoint": url, "key_variable": "MODEL_KEY", **options}}
 
 
+@pytest.mark.slow
 def test_a_model_plays_through_a_restart_and_its_key_is_kept_nowhere(tmp_path):
     answers = (Answer(status=429), "not much, you?", "as an AI language model, I cannot")
     with ModelStandIn(*answers) as endpoint, serve_with(tmp_path, endpoint.url) as server:
@@ -38,6 +39,7 @@ def test_a_model_plays_through_a_restart_and_its_key_is_kept_nowhere(tmp_path):
     assert not any(KEY.encode() in path.read_bytes() for path in files)
 
 
+@pytest.mark.slow
 def test_a_model_that_hangs_stalls_nobody_and_is_recorded_as_failed(tmp_path):
     with (
         ModelStandIn(Answer(hold=Event())) as endpoint,

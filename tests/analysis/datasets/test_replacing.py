@@ -1,5 +1,6 @@
 """An export replaces all of an earlier one, or none of it, and nothing else."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -147,6 +148,15 @@ def test_a_scripts_name_cannot_choose_its_place(tmp_path):
     scripts = contents(tmp_path / "data" / "studies" / ROOM / "scripts")
     assert sorted(scripts.values()) == sorted(files.values())
     assert len({name.lower() for name in scripts} - {"nul.txt"}) == len(names)
+
+
+def test_a_large_export_reaches_the_disk_bit_by_bit(tmp_path, monkeypatch):
+    flushed, sample = [], Sample(ada=True).game("ada", "ada", "hello", "hi")
+    monkeypatch.setattr("os.fsync", lambda file: flushed.append(os.fstat(file).st_ino))
+    sample.write(tmp_path / "small")
+    assert flushed == []
+    monkeypatch.setattr("analysis.writing.dataset.ROWS_PER_FLUSH", 2)
+    assert (sample.write(tmp_path / "large") / "messages.csv").stat().st_ino in flushed
 
 
 def test_every_pass_over_the_rows_shows_its_progress(tmp_path):
