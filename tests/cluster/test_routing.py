@@ -42,12 +42,11 @@ class TestBehindNginx:
         assert plain.headers["Location"] == "https://127.0.0.1/host"
         entered = front.get(f"/host?key={front.key}", allow_redirects=False)
         assert "Secure" in entered.headers["Set-Cookie"]
-        opened = front.http.post(
-            f"{front.url}/api/rooms", json={"preset": "quick"}, headers={"Origin": front.url}
-        )
+        signed_in = {"cookies": entered.cookies, "headers": {"Origin": front.url}}
+        opened = front.http.post(f"{front.url}/api/rooms", json={"preset": "quick"}, **signed_in)
         code = opened.json()["code"]
-        assert front.get(f"/api/rooms/{code}").json()["join_url"] == f"{front.url}/join/{code}"
-        front.http.cookies.clear()
+        room = front.get(f"/api/rooms/{code}", **signed_in).json()
+        assert room["join_url"] == f"{front.url}/join/{code}"
         assert all(front.key not in log.read_text() for log in front.folder.glob("*.log"))
 
     def test_practice_is_one_room_for_all_workers(self, front):

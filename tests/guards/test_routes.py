@@ -70,6 +70,14 @@ def test_every_other_route_needs_the_hosts_key(world, app, site, routes, room):
         assert status == (200 if route == "GET /api/rooms/<code>/projector" else 401), route
 
 
+def test_the_projectors_key_opens_no_other_room_and_no_console(world, app, room, as_host):
+    client, other = app.test_client(), world.open_room()
+    summary = client.get(f"/api/rooms/{room.code}", headers=as_host).json
+    key = summary["projector_path"].partition("#")[2]
+    assert client.get(f"/api/rooms/{other.code}/projector", headers=bearer(key)).status_code == 401
+    assert client.get("/host", query_string={"key": key}).status_code == 401
+
+
 def test_a_players_routes_need_a_token_of_that_room(world, app, room, as_host):
     stranger, client = world.join(world.open_room()), app.test_client()
     for route in FOR_A_PLAYER:

@@ -2,46 +2,23 @@ import pytest
 
 from tests.support.studies import PEOPLE
 
-HOST_ROUTES = [
-    ("GET", ""),
-    ("POST", ""),
-    *(("GET", f"/{{}}{tail}") for tail in ("", "/lines", "/qr.svg", "/report")),
-    *(("GET", f"/{{}}/alerts{tail}") for tail in ("", "/seen", ".csv")),
-    *(("GET", f"/{{}}/{x}") for x in ("report.html", "data.zip", "projector", "picks", "picks/g")),
-    *(("GET", f"/{{}}/{x}") for x in ("chats", "chats/g", "review")),
-    *(("POST", f"/{{}}/chats/g/{x}") for x in ("redact", "undo", "tag", "check")),
-    *(("POST", f"/{{}}/{tail}") for tail in ("rounds", "reveal", "lines", "slide")),
-    *(("POST", f"/{{}}/{x}") for x in ("name", "finish", "stage/say", "stage/hands")),
-    ("GET", "/{}/handout"),
-    ("DELETE", "/{}/words"),
-]
-
 
 def error_of(response):
     assert response.json().keys() == {"error", "message"}
     return response.status_code, response.json()["error"]
 
 
-@pytest.mark.parametrize(("method", "path"), HOST_ROUTES)
-def test_host_routes_need_the_key(server, method, path):
-    code = server.open_room()
-    url = f"{server.url}/api/rooms{path.format(code)}"
-    for credential in ("", "Bearer ", "Bearer é", f"Bearer {server.join(code).token}"):
-        response = server.http.request(method, url, headers={"Authorization": credential})
-        assert error_of(response) == (401, "unauthorized")
-
-
 def test_the_consoles_cookie_works_from_its_own_pages_only(server):
     cookies = server.get(f"/host?key={server.key}", allow_redirects=False).cookies
-    server.http.cookies.clear()
 
-    def create(origin):
+    def create(origin, cookies=cookies):
         body, headers = {"preset": "classroom"}, {"Origin": origin}
         return server.http.post(
             f"{server.url}/api/rooms", json=body, cookies=cookies, headers=headers
         )
 
     assert create(server.url).status_code == 201
+    assert error_of(create(server.url, cookies={})) == (401, "unauthorized")
     assert error_of(create("http://127.0.0.1:1")) == (403, "wrong_origin")
 
 

@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+from http.cookiejar import DefaultCookiePolicy
 from urllib.parse import unquote_plus
 
 import requests
@@ -44,6 +45,8 @@ class Server:
         self.players = []
         self.http = requests.Session()
         self.http.trust_env = False
+        # A cookie from one test would sign the next one in, or out.
+        self.http.cookies.set_policy(DefaultCookiePolicy(allowed_domains=[]))
         self.start()
 
     def start(self):
