@@ -30,6 +30,10 @@ _REWRITTEN_LATER = (
     "To clear every old copy, the server rewrites this large database as soon as no game is "
     "running, and within the hour."
 )
+_CLEARED_LATER = (
+    "Another program, such as an export, is still reading the database as it was before. The "
+    "server clears the old copies as soon as that ends. Make that export again afterwards."
+)
 _BEYOND_REACH = (
     "Restoring or opening an older backup erases this again. The files of backups and exports "
     "that you made earlier are not reached: delete or replace them."
@@ -85,7 +89,7 @@ def _is_served(location: "Location", writer: "Writer") -> bool:
 
 def _forget(writer: "Writer", location: "Location", player: str | None, room: str | None) -> None:
     from arena.store.connections import reading
-    from arena.store.erasure.scrub import due
+    from arena.store.erasure.scrub import HELD_UP, due
 
     games_run = _is_served(location, writer)
     # SQLite has one lock for writing, so the server does the long work, between its games' commits.
@@ -123,8 +127,8 @@ def _forget(writer: "Writer", location: "Location", player: str | None, room: st
         )
     if problems:
         raise click.ClickException(" ".join([*problems, "The server finishes this once it can."]))
-    if games_run and writer.read(due):
-        click.echo(_REWRITTEN_LATER)
+    if games_run and (note := writer.read(due)):
+        click.echo(_CLEARED_LATER if note == HELD_UP else _REWRITTEN_LATER)
 
 
 def _make_way_for_server(db: "Connection") -> None:
@@ -164,9 +168,8 @@ def _finish(
     if served:
         with suppress(StoreError):  # the steps try again, and say why it fails
             record()
-        is_done = _wait_for_server(writer)
-        if is_done or _is_served(served, writer):
-            steps = [record, lambda: is_done]
+        if _wait_for_server(writer) or _is_served(served, writer):
+            steps = [record, lambda: writer.read(_require_progress)]
     steps.append(partial(writer.alone, erase_from_upgrade_backups))
     is_being_read, problems = False, []
     for step in steps:
@@ -175,6 +178,16 @@ def _finish(
         except StoreError as error:
             problems.append(str(error))
     return is_being_read, problems
+
+
+def _require_progress(db: "Connection") -> None:
+    """Waiting for a reader is no failure, since the server needs no help once that ends."""
+    from arena.store.erasure.room import being_deleted
+    from arena.store.erasure.scrub import HELD_UP, PUT_OFF, due
+    from arena.store.errors import StoreError
+
+    if being_deleted(db) or due(db) not in (None, PUT_OFF, HELD_UP):
+        raise StoreError("The database's files still hold old copies. See the server's log.")
 
 
 def _wait_for_server(writer: "Writer") -> bool:

@@ -200,14 +200,40 @@ def test_other_rooms_get_their_turns_while_a_whole_room_is_told_something(world,
     assert (sum(frames) >= 5 * 12, max(frames)) == (True, 3)
 
 
+def forget_beside_server(world, monkeypatch, *options, pause):
+    monkeypatch.setattr("arena.cli.forget._is_served", lambda *_: True)
+    monkeypatch.setattr("arena.cli.forget.time", SimpleNamespace(sleep=pause))
+    return CliRunner().invoke(arena, ["forget", *options, "--db", str(world.path)])
+
+
 def test_forget_leaves_the_long_work_to_a_running_server(stored, tmp_path, monkeypatch):
     world = stored(LARGE)
-    monkeypatch.setattr("arena.cli.forget._is_served", lambda *_: True)
-    monkeypatch.setattr("arena.cli.forget.time", SimpleNamespace(sleep=world.wait))
     monkeypatch.setattr("arena.store.erasure.scrub.scrub", None)
-    result = CliRunner().invoke(arena, ["forget", "--room", ROOM, "--db", str(world.path)])
+    result = forget_beside_server(world, monkeypatch, "--room", ROOM, pause=world.wait)
     assert (result.exit_code, "180 players, 240 games" in result.output) == (0, True)
     assert found_in(tmp_path, "just a feeling") == []
+
+
+@pytest.mark.parametrize("quick_bytes", [0, 10**9], ids=["large", "small"])
+def test_forget_succeeds_during_a_long_export_and_the_server_clears_up_after_it(
+    world, tmp_path, monkeypatch, quick_bytes
+):
+    monkeypatch.setattr("arena.store.erasure.scrub.QUICK_BYTES", quick_bytes)
+    judge, _ = pair(world, world.open_room(PEOPLE, **QUEUE))
+    judge.say("quokka").judge().ready()
+    with snapshot(world.path):
+        result = forget_beside_server(world, monkeypatch, "--player", judge.id, pause=world.wait)
+        assert (result.exit_code, "Make that export again" in result.stdout) == (0, True)
+        assert found_in(tmp_path, "quokka")
+    world.wait(6)
+    assert found_in(tmp_path, "quokka") == []
+
+
+def test_forget_fails_if_the_server_does_nothing(world, monkeypatch):
+    judge, _ = pair(world, world.open_room(PEOPLE, **QUEUE))
+    judge.say("quokka").judge().ready()
+    result = forget_beside_server(world, monkeypatch, "--player", judge.id, pause=lambda _: None)
+    assert (result.exit_code, "See the server's log" in result.stderr) == (1, True)
 
 
 ENDINGS = {

@@ -17,6 +17,8 @@ from arena.store.writer import LOCKED, outage
 DUE_NOTE = "scrub_due"
 PUT_OFF = "put off"
 """The note's value once the log is emptied, and only the rewriting is still due."""
+HELD_UP = "held up"
+"""Its value while another program reads the SQLite file's old rows."""
 POLL_MS = 50
 QUICK_BYTES = 20_000_000
 """An SQLite file of this size is rewritten in about a tenth of a second."""
@@ -68,16 +70,17 @@ def scrub(connection: Connection, patience_ms: int, *, only_if_quick: bool = Fal
             done = puts_off or _rewrite_postgres(connection, patience_ms)
         else:
             done = (_empty_log if puts_off else _rewrite_sqlite)(sqlite.driver(connection))
-        if not done:
-            return False
     except (sqlite3.Error, DBAPIError) as error:
         if outage(error) == LOCKED:
             return False
         raise StoreError(f"The database's files could not be rewritten: {cause(error)}.") from error
-    settle = update(SettingRow).values(value=PUT_OFF) if puts_off else delete(SettingRow)
+    if not done and (is_shared(connection) or began_with in (PUT_OFF, HELD_UP)):
+        return False
+    still_due = update(SettingRow).values(value=PUT_OFF if done else HELD_UP)
+    settle = delete(SettingRow) if done and not puts_off else still_due
     with transaction(connection, writes=True):
         connection.execute(settle.where(_DUE, col(SettingRow.value) == began_with))
-    return True
+    return done
 
 
 def empty_log(connection: Connection) -> None:
