@@ -41,7 +41,7 @@ def check(room: Room, text: str) -> list[dict[str, Any]]:
     """An entry for each good receipt, and for each line that has none."""
     if not room.study.homework:
         raise Refusal("invalid_request", "This room is not homework, so it gives no receipts.")
-    issued = room.services.store.read(lambda db: _issued(db, room.code))
+    issued = room.services.store.read_apart(lambda db: _issued(db, room.code))
     found: list[tuple[str, str | None]] = []
     for line in filter(None, map(str.strip, text.splitlines())):
         typed = map("-".join, _RECEIPT.findall(unicodedata.normalize("NFKC", line).upper()))

@@ -1,5 +1,6 @@
 /** The fields for a closing time and for the chats to judge, when a room is opened or run again. */
 
+import { formatOf } from "../shared/formats.js";
 import { t } from "../shared/i18n.js";
 import { html, nothing } from "../shared/lit.js";
 
@@ -30,9 +31,9 @@ export const closingSettings = ({ closesAt = inAWeek() }) => ({
 
 /** Offers those of `rooms` whose chats pupils could judge. */
 export function chatsField(rooms, { chatsFrom }, set, id = "chats-from") {
-  const lessons = rooms.filter(
-    (room) => room.mode === "live" && room.verdicts && !room.unwatched && !room.words_erased_at,
-  );
+  const lessons = rooms
+    .filter((room) => room.mode === "live" && room.verdicts && formatOf(room).hasOwnChats)
+    .filter((room) => !room.unwatched && !room.words_erased_at);
   if (!lessons.length) return nothing;
   const option = ({ code, name, title }) =>
     html`<option value=${code} .selected=${code === chatsFrom}>${name ?? title} (${code})</option>`;

@@ -44,6 +44,7 @@ const TWO_PARTY = {
   waitingNote: "",
   roles: { interrogator: INTERROGATOR, witness: WITNESS },
   hasVerdict: true,
+  hasOwnChats: true,
   verdictQuestion: t("Who was the witness?"),
   choiceMissing: t("Choose human or machine."),
   hostWillReveal: t("The host will show the answers. Keep it to yourself until then!"),
@@ -174,6 +175,7 @@ const TRANSCRIPT = {
       task: t("The questions are on the right. Did a person or a program answer?"),
     },
   },
+  hasOwnChats: false,
   waitingTitle: t("Finding a chat"),
   nobodyCame: [t("There are no more chats"), t("You have read all that there are. Thank you.")],
 };

@@ -9,6 +9,7 @@ from arena.features.chats import redacting
 from arena.features.console import room_list, summary
 from arena.features.console.room_form import RoomForm
 from arena.features.homework import receipts
+from arena.features.projector import picks, slides
 from arena.refusal import Refusal
 from arena.store import changes
 from arena.store.rooms import study_text
@@ -60,6 +61,14 @@ def test_a_pupil_alone_gets_a_receipt_that_lasts_and_that_the_console_knows(worl
     ]
     assert [found[0][key] for key in ("messages", "ratings", "verdicts")] == [1, 2, 0]
     assert not receipts.check(open_homework(world), one)[0]["valid"]
+
+
+def test_a_game_left_open_at_home_does_not_hold_up_the_explanation_in_class(world):
+    room = open_homework(world)
+    talk_and_rate(world, room)
+    world.join(room).ready().say("I am off to dinner")
+    assert summary.summary(room)["slides"] == slides.deck(room.study)
+    assert [each["opening"] for each in picks.chats(room)] == ["I am tired"]
 
 
 def test_nobody_joins_after_the_closing_time_but_whoever_has_begun_finishes(world):
