@@ -130,17 +130,18 @@ def enter_was_pressed() -> bool:
 
 
 @contextmanager
-def ending_quietly_if_output_closes() -> Iterator[None]:
-    """As after `| more`. Click does so on EPIPE, but Windows reports EINVAL."""
+def ending_plainly_if_output_fails() -> Iterator[None]:
+    """On a full disk, or after `| more`. Click handles EPIPE, but Windows reports EINVAL."""
     try:
         yield
     except OSError as error:
-        if error.errno == errno.EINVAL:
+        if error.errno in (errno.EINVAL, errno.ENOSPC):
             try:
                 print(flush=True)
             except OSError:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # for Python's own last flush
-                sys.exit(1)
+                is_full = error.errno == errno.ENOSPC
+                sys.exit("Error: The output is cut short: its disk is full." if is_full else 1)
         raise
 
 

@@ -80,5 +80,5 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     is_report = sys.argv[1:2] == ["report"]
     ending = collector.leaving_memory_to_the_system() if is_report else nullcontext()
-    with ending, platforms.ending_quietly_if_output_closes():
+    with ending, platforms.ending_plainly_if_output_fails():
         arena(prog_name="arena")

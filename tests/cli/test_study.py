@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from click.testing import CliRunner
 
@@ -5,6 +9,7 @@ from arena.cli import arena
 from arena.study import presets
 from arena.study.reader import read_study
 from tests.support.online import GUIDE
+from tests.support.server import ARENA
 
 
 def run(*arguments):
@@ -82,3 +87,12 @@ def test_the_papers_presets_have_an_optional_survey_before_the_reveal(name):
     optional = [each.id for each in study.survey.questions if not each.required]
     assert optional[:5] == ["age", "gender", "education", "llm_knowledge", "chatbot_use"]
     assert study.reveal == "end"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_saving_a_study_on_a_full_disk_fails_with_the_reason():
+    with Path("/dev/full").open("w") as full:
+        command = [*ARENA, "study", "new", "classroom"]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 1
+    assert result.stderr == "Error: The output is cut short: its disk is full.\n"
