@@ -1,10 +1,11 @@
 """The longest wait for an acknowledgement in an unrelated chat, while something large happens.
 
-    python -m tests.bench.stalls [--games 50000] [--only PART,PART]
+    python -m tests.bench.stalls [--games 50000] [--only PART,PART] [--serve="OPTIONS"]
 
-The parts are stored, study, queue, workshop, hall and crowd. They grow with `--games`: at 50,000,
-the database has about 500 MB, a study 10,000 games, and a hall 2,000 people. On Linux with two
-cores. The server's own account of a stall follows its line.
+The parts are stored, study, queue, workshop, homework, stage, hall and crowd. They grow with
+`--games`: at 50,000, the database has about 500 MB, a study 10,000 games, and a hall 2,000 people.
+`--serve` passes options to the server, such as `--runtime gevent`. The first two parts need SQLite.
+On Linux with two cores. The server's own account of a stall follows its line.
 """
 
 import threading
@@ -53,12 +54,12 @@ class Bystanders:
                 print(f"{'':13}{stall}")
 
 
-async def main(folder, games, only):
+async def main(folder, games, only, serve):
     for name in only.split(",") if only else actions.PARTS:
         prepare, act = actions.PARTS[name]
         place = bench.new_folder(folder)
         prepared = prepare(place / "arena.db", games)
-        with hall.pinned_server(place) as server:
+        with hall.pinned_server(place, options=serve.split()) as server:
             during = Bystanders(server).during
             with during(f"{name}: nothing happens"):
                 time.sleep(2.5)
@@ -66,4 +67,4 @@ async def main(folder, games, only):
 
 
 if __name__ == "__main__":
-    bench.run(main, __doc__, games=50_000, only="")
+    bench.run(main, __doc__, games=50_000, only="", serve="")

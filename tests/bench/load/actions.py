@@ -16,6 +16,7 @@ from tests.bench.load.wire import request
 from tests.support import large_study
 from tests.support.chatter import query
 from tests.support.large_study import ROOM
+from tests.support.model_stand_in import ModelStandIn
 from tests.support.screen import by_role
 from tests.support.server import ARENA, clean_environment, run_arena
 from tests.support.studies import ELIZA, PEOPLE
@@ -113,9 +114,12 @@ async def study(server, during, games):
         readers = [Player(Traffic()) for _ in range(games // 50)]
         await asyncio.gather(*(each.join(server.port, code, "verdict") for each in readers))
     hall.dismiss(readers)
-    for command in (("import", "data"), ("backup", "copy.db")):
-        with during(f"`arena {command[0]}` of {games:,} games"):
-            assert run_arena(*command, cwd=server.folder).returncode == 0
+    with ModelStandIn(default='{"choice": "human", "confidence": 60, "reason": "No."}') as model:
+        judge = f"judge --endpoint {model.url} --model m --out judged.csv --limit {games // 20}"
+        simulate = f"simulate classroom --players {games // 30}"
+        for command in (judge, simulate, "import data", "backup copy.db"):
+            with during(f"`arena {command.split()[0]}`"):
+                server.arena(*command.split())
     await ask(server, during, ROOM, ("DELETE", "/words"))
 
 
@@ -144,6 +148,47 @@ async def scripts(server, during, people):
         server.start_round(code)
         for player in players:
             player.until_phase("chat").say("hello")
+
+
+def open_preset(server, preset):
+    return server.host("POST", "", json={"preset": preset}).json()["code"]
+
+
+async def homework(server, during, people):
+    code = open_preset(server, "homework")
+    with during(f"{people} pupils do their homework"):
+        pupils = [server.join(code).ready().until_phase("chat") for _ in range(people)]
+        for pupil in pupils:
+            pupil.say("I am tired")
+        await hall.host(server, "POST", f"/{code}/end")
+        for pupil in pupils:
+            for form in ("before", "after"):
+                rating = {"id": form, "form": form, "answers": {"understood": 4}}
+                assert pupil.call("answer", rating) == {"ok": True}
+            pupil.ready().until_phase("done")
+    with during("the host checks their receipts"):
+        text = "\n".join(pupil.view["completion"]["code"] for pupil in pupils)
+        checked = server.host("POST", f"/{code}/receipts", json={"text": text}).json()
+        assert sum(each["valid"] for each in checked["receipts"]) == people
+    await ask(server, during, code, ("GET", ""), ("GET", "/picks"), ("GET", "/report"))
+
+
+async def stage(server, during, people):
+    code = open_preset(server, "stage")
+    volunteers = await hall.gather(server, code, Traffic(), people)
+    await ask(server, during, code, ("POST", "/rounds"), ("GET", "/projector"))
+    game = (await hall.host(server, "GET", f"/{code}"))["on_stage"]["game"]
+    await ask(
+        server,
+        during,
+        code,
+        ("POST", "/stage/say", {"game": game, "id": "q", "text": "Who are you?"}),
+        ("POST", "/end"),
+        ("POST", "/stage/hands", {"human": people, "machine": people}),
+        ("POST", "/reveal"),
+        ("POST", "/stage/openly"),
+    )
+    hall.dismiss(volunteers)
 
 
 async def lesson(server, during, people):
@@ -191,11 +236,17 @@ async def reconnections(server, during, people):
     hall.dismiss(players)
 
 
+def ten_classes(_path, games):
+    return max(2, games * 300 // 50_000)
+
+
 PARTS = {
     "stored": (build, stored_study),
     "study": (build_study, study),
     "queue": (lambda _, games: games // 200, unpairable),
-    "workshop": (lambda _, games: max(2, games * 300 // 50_000), scripts),
+    "workshop": (ten_classes, scripts),
+    "homework": (ten_classes, homework),
+    "stage": (ten_classes, stage),
     "hall": (lambda _, games: games // 50 * 2, lesson),
     "crowd": (lambda _, games: games // 50 * 2, reconnections),
 }

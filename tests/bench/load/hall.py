@@ -31,8 +31,8 @@ def cpu_seconds(process):
 
 
 @contextmanager
-def pinned_server(folder, program=ARENA):
-    with Server(folder, program=program) as server:
+def pinned_server(folder, program=ARENA, options=()):
+    with Server(folder, *options, program=program) as server:
         pin(server.process)
         yield server
 
