@@ -22,6 +22,7 @@ RAW_SOCKET = "arena.raw_socket"
 """The key of the `RawSocket` in a WebSocket's `environ`."""
 MESSAGE = "4"
 """Begins each of Engine.IO's packets that holds one of Socket.IO's."""
+_EVENT = f"{MESSAGE}2"
 
 
 @dataclass(slots=True)
@@ -270,13 +271,19 @@ def adapt_eventlet(eventlet: Any, websocket: Any, selects: Any, wait: Callable[[
     selects.select = SimpleNamespace(select=in_groups)
 
 
-def adapt_gevent(driver: Any) -> None:
+def adapt_gevent(driver: Any, wait_for_turn: Callable[[], None]) -> None:
     class BoundedWebSocket(driver.WebSocketWSGI):  # type: ignore[misc]
         """Engine.IO gives its limit on a frame to eventlet, but not to this."""
 
         def __init__(self, handler: Any, server: Any) -> None:
             super().__init__(handler, server)
             self.server_args["max_message_size"] = server.max_http_buffer_size
+
+        def wait(self) -> Any:
+            packet = super().wait()
+            if not (isinstance(packet, str) and packet.startswith(_EVENT)):
+                wait_for_turn()
+            return packet
 
     if driver.SimpleWebSocketWSGI:
         driver._async["websocket"] = BoundedWebSocket

@@ -9,7 +9,7 @@ import time
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from contextlib import redirect_stderr
+from contextlib import AbstractContextManager, redirect_stderr
 from functools import partial
 from itertools import count
 from typing import Any, ClassVar, TypeVar
@@ -35,6 +35,7 @@ class Runtime(ABC):
     """Making one patches the standard library, so it must come before ssl and any lock."""
 
     name: ClassVar[str]
+    _turns: AbstractContextManager[object]
 
     def __init__(self) -> None:
         self._loop, self._database = Watch("the server", _warn), Watch("the database", _warn)
@@ -97,6 +98,11 @@ class Runtime(ABC):
                 return
             self._loop.run(partial(poll, polls), SIGNAL_POLL_SECONDS)
             self._loop.report()
+
+    def _wait_for_turn(self) -> None:
+        """A crowd that comes or goes at once would otherwise be served before anybody's message."""
+        with self._turns:
+            time.sleep(0)
 
     @abstractmethod
     def _start(self, listener: socket.socket, app: WsgiApp, limit: int) -> Callable[[], object]:
@@ -168,11 +174,6 @@ class Eventlet(Runtime):
     def new_event(self) -> internals.GreenEvent:
         return internals.GreenEvent(self._eventlet.hubs.get_hub(), self._eventlet.getcurrent)
 
-    def _wait_for_turn(self) -> None:
-        """A crowd that comes or goes at once would otherwise be served before anybody's message."""
-        with self._turns:
-            time.sleep(0)
-
     def _look_up(self, host: Any, *arguments: Any, **options: Any) -> Any:
         """The system's own `getaddrinfo`, which would otherwise stop every game while it waits."""
         found = self.on_new_thread(
@@ -222,10 +223,12 @@ class Gevent(Runtime):
 
     def __init__(self) -> None:
         super().__init__()
+        import gevent.lock
         import gevent.monkey
 
         gevent.monkey.patch_all()
         self._spawn, self._hub = gevent.spawn, gevent.get_hub()
+        self._turns = gevent.lock.Semaphore(PER_TURN)
 
     def call_later(self, delay_ms: int, action: Callable[[], object]) -> Callable[[], None]:
         timer = self._hub.loop.timer(max(0, delay_ms) / 1000)
@@ -253,7 +256,13 @@ class Gevent(Runtime):
         from engineio.async_drivers import gevent as driver
         from gevent import pywsgi
 
+        wait_for_turn = self._wait_for_turn
+
         class Handler(pywsgi.WSGIHandler):  # type: ignore[misc]
+            def read_request(self, line: str) -> Any:
+                wait_for_turn()
+                return super().read_request(line)
+
             def get_environ(self) -> dict[str, Any]:
                 return {**super().get_environ(), "gevent.socket": self.socket}
 
@@ -263,7 +272,7 @@ class Gevent(Runtime):
             def _log_error(self, *_: object) -> None:
                 """Likewise one that Engine.IO failed to read."""
 
-        internals.adapt_gevent(driver)
+        internals.adapt_gevent(driver, wait_for_turn)
         # A WebSocket takes two descriptors here.
         pywsgi.WSGIServer(listener, app, spawn=limit // 2, log=None, handler_class=Handler).start()
         return lambda: None
