@@ -10,7 +10,6 @@ from itertools import cycle
 from urllib.parse import urlencode
 
 import click
-import ifaddr
 import segno
 
 from arena import platforms
@@ -44,6 +43,8 @@ def addresses(host: str, port: int) -> Addresses:
 
 
 def _network_addresses() -> list[IPv4Address]:
+    import ifaddr  # it starts a child process, for which a local server need not wait
+
     ranked: list[tuple[bool, bool, int, IPv4Address]] = []
     for adapter in ifaddr.get_adapters():
         is_virtual = bool(_VIRTUAL_ADAPTER.search(adapter.nice_name))
