@@ -1,5 +1,6 @@
 """A host finds a chat by its words, takes a place out of it and tags it, and then publishes."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.console import open_console
@@ -7,6 +8,8 @@ from tests.support.datasets import all_text, csv_rows
 from tests.support.pages import button, look, see_heading, see_text
 from tests.support.server import run_arena
 from tests.support.studies import ELIZA
+
+pytestmark = pytest.mark.slow
 
 SELECT = """(text, [start, stop]) => {
   const node = [...text.childNodes].find((each) => each.nodeType === Node.TEXT_NODE);

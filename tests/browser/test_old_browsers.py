@@ -10,6 +10,8 @@ from tests.support.needs import ROOT, missing
 from tests.support.pages import button, fill_verdict, get_ready, look, say, see_heading, see_text
 from tests.support.studies import ELIZA
 
+pytestmark = pytest.mark.slow
+
 AS_IN_2021 = """
   for (const name of ["at", "findLast", "findLastIndex", "toSorted", "toReversed", "with"]) {
     delete Array.prototype[name];
@@ -67,7 +69,6 @@ def test_a_page_that_cannot_start_says_so_in_the_rooms_language(server, browser,
     assert server.host("GET", f"/{code}").json()["players"] == []
 
 
-@pytest.mark.slow
 def test_a_browser_of_2021_plays_reads_a_trace_and_leaves(server, new_page):
     code, page = server.open_room(ELIZA), new_page()
     page.add_init_script(AS_IN_2021)
@@ -95,7 +96,6 @@ def test_a_browser_of_2021_plays_reads_a_trace_and_leaves(server, new_page):
     expect(page.get_by_role("dialog")).to_be_hidden()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "scripts", [["es2021", "static/**/*.js", "--module"], ["es5", "static/js/browser-check.js"]]
 )

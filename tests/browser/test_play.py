@@ -117,6 +117,7 @@ def test_a_game_with_a_bot_names_it_only_at_the_reveal(server, new_page, witness
     see_text(page, "Your turn")
 
 
+@pytest.mark.slow
 def test_someone_alone_can_practise_and_it_is_not_counted(own_server, new_page):
     page = new_page(color_scheme="dark")
     page.goto(own_server.url)

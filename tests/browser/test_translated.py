@@ -20,13 +20,15 @@ from tests.support.pages import (
 from tests.support.studies import ELIZA
 from tests.support.workshop import NONE, starter
 
+pytestmark = pytest.mark.slow
+
 TRANSLATOR = Path(__file__).with_name("translator.js").read_text("utf-8")
 
 # Collects the page's translated texts.
 TRANSLATED = "() => (document.body.textContent.match(/«[^«»]*»/g) ?? []).join(' ')"
 
 
-@pytest.fixture(params=["font", pytest.param("rebuild", marks=pytest.mark.slow)])
+@pytest.fixture(params=["font", "rebuild"])
 def translated_page(request, new_page):
     def open_page(device="phone"):
         page = new_page(device)
@@ -105,7 +107,6 @@ def test_a_translated_game_goes_on_and_what_was_typed_stays_as_typed(server, tra
     assert alert["text"] == "Rude or hurtful"
 
 
-@pytest.mark.slow
 def test_a_translated_workshop_keeps_the_script_as_typed(server, translated_page):
     code, page = server.open_room(ELIZA, workshop=True), translated_page("laptop")
     page.goto(f"{server.url}/join/{code}")
@@ -127,7 +128,6 @@ def test_a_translated_workshop_keeps_the_script_as_typed(server, translated_page
     expect(button(page, "«Submitted»")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_a_translated_console_and_projector_follow_the_round(server, translated_page):
     code = server.open_room(ELIZA)
     console = open_console(translated_page("laptop"), server, code)
