@@ -13,6 +13,7 @@ LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 DEVICES = {"phone": PHONE, "laptop": LAPTOP, "projector": PROJECTOR}
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+FLAGS = ["--disable-quic", "--disable-gpu"]  # a GPU in software is slower than none
 TIMEOUT_MS = 60_000
 
 expect.set_options(timeout=TIMEOUT_MS)
@@ -25,7 +26,7 @@ def browser():
         if not Path(path or playwright.chromium.executable_path).exists():
             missing("no Chromium: put one on PATH, or name it in ARENA_CHROMIUM")
         try:
-            launched = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+            launched = playwright.chromium.launch(executable_path=path, args=FLAGS)
         except Error as error:
             missing(f"Chromium does not start: {error}")
         yield launched
