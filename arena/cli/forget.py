@@ -32,7 +32,8 @@ _REWRITTEN_LATER = (
 )
 _CLEARED_LATER = (
     "Another program, such as an export, is still reading the database as it was before. The "
-    "server clears the old copies as soon as that ends. Make that export again afterwards."
+    "server clears the old copies once that ends, or within an hour if the database is large. "
+    "Make that export again afterwards."
 )
 _BEYOND_REACH = (
     "Restoring or opening an older backup erases this again. The files of backups and exports "
@@ -168,8 +169,9 @@ def _finish(
     if served:
         with suppress(StoreError):  # the steps try again, and say why it fails
             record()
-        if _wait_for_server(writer) or _is_served(served, writer):
-            steps = [record, lambda: writer.read(_require_progress)]
+        _wait_for_server(writer)
+        if _is_served(served, writer):
+            steps = [record, lambda: writer.read(_require_server_not_stuck)]
     steps.append(partial(writer.alone, erase_from_upgrade_backups))
     is_being_read, problems = False, []
     for step in steps:
@@ -180,7 +182,7 @@ def _finish(
     return is_being_read, problems
 
 
-def _require_progress(db: "Connection") -> None:
+def _require_server_not_stuck(db: "Connection") -> None:
     """Waiting for a reader is no failure, since the server needs no help once that ends."""
     from arena.store.erasure.room import being_deleted
     from arena.store.erasure.scrub import HELD_UP, PUT_OFF, due
@@ -190,7 +192,7 @@ def _require_progress(db: "Connection") -> None:
         raise StoreError("The database's files still hold old copies. See the server's log.")
 
 
-def _wait_for_server(writer: "Writer") -> bool:
+def _wait_for_server(writer: "Writer") -> None:
     from arena.store.erasure.room import being_deleted, count_rows
     from arena.store.erasure.scrub import PUT_OFF, due
 
@@ -202,7 +204,6 @@ def _wait_for_server(writer: "Writer") -> bool:
     while (left := writer.read(still_to_do)) and idle_polls < IDLE_POLLS:
         before, idle_polls = left, idle_polls + 1 if left == before else 0
         time.sleep(PAUSE_SECONDS)
-    return not left
 
 
 def _tell_owed(lines: list[str]) -> None:

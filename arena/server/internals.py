@@ -272,18 +272,18 @@ def adapt_eventlet(eventlet: Any, websocket: Any, selects: Any, wait: Callable[[
 
 
 def adapt_gevent(driver: Any, wait_for_turn: Callable[[], None]) -> None:
-    class BoundedWebSocket(driver.WebSocketWSGI):  # type: ignore[misc]
-        """Engine.IO gives its limit on a frame to eventlet, but not to this."""
-
+    class WebSocket(driver.WebSocketWSGI):  # type: ignore[misc]
         def __init__(self, handler: Any, server: Any) -> None:
             super().__init__(handler, server)
+            # Engine.IO gives its limit on a frame to eventlet, but not to this.
             self.server_args["max_message_size"] = server.max_http_buffer_size
 
         def wait(self) -> Any:
             packet = super().wait()
+            # A crowd's connects and closings queue up. A player's commands pass them.
             if not (isinstance(packet, str) and packet.startswith(_EVENT)):
                 wait_for_turn()
             return packet
 
     if driver.SimpleWebSocketWSGI:
-        driver._async["websocket"] = BoundedWebSocket
+        driver._async["websocket"] = WebSocket

@@ -1,9 +1,10 @@
 """How much work a commit can wait behind, counted in SQLite's steps and never in seconds."""
 
 import shutil
+import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import pytest
@@ -16,6 +17,7 @@ from arena.rooms import admission, control, matchmaking, services, upkeep, withd
 from arena.store import changes, rooms, sqlite
 from arena.store.backup import back_up
 from arena.store.database import open_for_server, snapshot
+from arena.store.erasure import scrub
 from arena.store.erasure.room import begin_deleting, delete_part
 from arena.store.erasure.words import begin_erasing_words
 from arena.store.tables import SettingRow
@@ -227,6 +229,30 @@ def test_forget_succeeds_during_a_long_export_and_the_server_clears_up_after_it(
         assert found_in(tmp_path, "quokka")
     world.wait(6)
     assert found_in(tmp_path, "quokka") == []
+
+
+def test_forget_fails_if_the_rewriting_does_once_the_export_is_over(world, monkeypatch):
+    judge, _ = pair(world, world.open_room(PEOPLE, **QUEUE))
+    judge.say("quokka").judge().ready()
+    with ExitStack() as export:
+        export.enter_context(snapshot(world.path))
+
+        def pause(seconds):
+            world.wait(seconds)
+            if world.writer.read(scrub.due) == scrub.HELD_UP:
+                export.close()
+                monkeypatch.setattr(scrub, "_rewrite_sqlite", lambda db: db.execute("VACUUM none"))
+
+        result = forget_beside_server(world, monkeypatch, "--player", judge.id, pause=pause)
+    assert (result.exit_code, "See the server's log" in result.stderr) == (1, True)
+
+
+def test_clearing_the_files_gives_way_to_another_programs_write(world):
+    world.writer.transact(scrub.note_due)
+    with closing(sqlite3.connect(world.path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert world.writer.alone(lambda db: scrub.scrub(db, 0)) is False
+    assert world.writer.problem is None
 
 
 def test_forget_fails_if_the_server_does_nothing(world, monkeypatch):

@@ -90,7 +90,7 @@ def obstacle(room: Room) -> str | None:
         return NOT_KEPT
     if room.study.reveal == "never":
         return Translatable("This study never shows the answers.")
-    if room.games and not room.study.homework:  # whose pupils play at home, out of sight
+    if room.games and not room.study.homework:  # a pupil at home cannot see the projector
         return Translatable("A game is still running.")
     if room.answers_held:
         return Translatable("Show the players their answers first.")

@@ -65,6 +65,13 @@ def scrub(connection: Connection, patience_ms: int, *, only_if_quick: bool = Fal
         puts_off = only_if_quick and _is_large(connection)
     if began_with is None or (puts_off and began_with == PUT_OFF):
         return True
+    unchanged = _DUE, col(SettingRow.value) == began_with
+
+    def note_if_free(value: str) -> None:
+        """It only informs `arena forget`, so it is worth no wait and no error."""
+        with suppress(DBAPIError), transaction(connection, writes=True, brief=True):
+            connection.execute(update(SettingRow).where(*unchanged).values(value=value))
+
     try:
         if is_shared(connection):
             done = puts_off or _rewrite_postgres(connection, patience_ms)
@@ -73,13 +80,15 @@ def scrub(connection: Connection, patience_ms: int, *, only_if_quick: bool = Fal
     except (sqlite3.Error, DBAPIError) as error:
         if outage(error) == LOCKED:
             return False
+        if began_with == HELD_UP:
+            note_if_free("failed")
         raise StoreError(f"The database's files could not be rewritten: {cause(error)}.") from error
-    if not done and (is_shared(connection) or began_with in (PUT_OFF, HELD_UP)):
-        return False
-    still_due = update(SettingRow).values(value=PUT_OFF if done else HELD_UP)
-    settle = delete(SettingRow) if done and not puts_off else still_due
-    with transaction(connection, writes=True):
-        connection.execute(settle.where(_DUE, col(SettingRow.value) == began_with))
+    if done:
+        settle = update(SettingRow).values(value=PUT_OFF) if puts_off else delete(SettingRow)
+        with transaction(connection, writes=True):
+            connection.execute(settle.where(*unchanged))
+    elif not is_shared(connection) and began_with not in (PUT_OFF, HELD_UP):
+        note_if_free(HELD_UP)
     return done
 
 
