@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import chain
 
 from sqlalchemy import ColumnElement, Connection, select
 
@@ -73,7 +74,7 @@ def payment_list(room: Room) -> str:
 
     header = ["external_id", "exit", "code", "games", "bonus", "missed"]
     header += ["no_chat", "study_id", "session_id"]
-    return as_csv(in_turns([header, *map(cells, _everyone(room))]))
+    return as_csv(chain([header], map(cells, _everyone(room))))
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +94,7 @@ def bonuses(room: Room) -> tuple[list[BonusPart], list[str]]:
     recruiter, everyone = room.study.prolific or Recruiter(), list(_everyone(room))
     payable, left_out = _payable(everyone), []
     by_study: dict[str | None, list[tuple[str, Decimal]]] = {}
-    for row in everyone:
+    for row in in_turns(everyone):
         if (bonus := _bonus(row, recruiter)) and row in payable:
             by_study.setdefault(row.study_id, []).append((row.external_id, bonus))
         elif bonus:
@@ -119,8 +120,8 @@ def bonus_list(room: Room, part: int | None = None) -> str:
 def _payable(everyone: list[Participant]) -> set[Participant]:
     """Prolific refuses a whole list for one id that did not take part, such as a test's."""
     # The list has no quoting, so an id with a comma could pay somebody else.
-    plain = {row for row in everyone if _PLAIN_ID.fullmatch(row.external_id)}
-    recruited = {row for row in plain if _PROLIFIC_ID.fullmatch(row.external_id)}
+    plain = {row for row in in_turns(everyone) if _PLAIN_ID.fullmatch(row.external_id)}
+    recruited = {row for row in in_turns(plain) if _PROLIFIC_ID.fullmatch(row.external_id)}
     # An id that was pasted into the link by hand comes without a submission's.
     submitted = {row for row in recruited if _PROLIFIC_ID.fullmatch(row.session_id or "")}
     return (submitted if 2 * len(submitted) >= len(recruited) else recruited) or plain

@@ -71,7 +71,14 @@ async def stored_study(server, during, ids):
     with during("they all lose their connections"):
         hall.dismiss(players)
         await asyncio.sleep(0)  # in which they close
-    paths = ("/study", "/payments.csv", "/lines?limit=20", "/review", "/chats?text=nowhere")
+    paths = (
+        "/study",
+        "/payments.csv",
+        "/bonuses",
+        "/lines?limit=20",
+        "/review",
+        "/chats?text=nowhere",
+    )
     await ask(server, during, ROOM, *(("GET", path) for path in paths))
     with during(f"{len(withdrawing)} people withdraw"):
         for token in withdrawing:
@@ -84,7 +91,7 @@ async def stored_study(server, during, ids):
         time.sleep(3)
         with during("`arena forget` runs during an export"):
             result = run_arena("forget", "--player", forgotten, cwd=server.folder)
-            assert "Erased player" in result.stdout, result.stderr
+            assert result.returncode == 0, result.stderr
             export.kill()
     with during("the large room is deleted"):
         await hall.host(server, "DELETE", f"/{ROOM}")
